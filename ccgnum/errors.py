@@ -1,0 +1,15 @@
+"""The errors that a user's input can cause."""
+
+
+class CcgnumError(ValueError):
+    """Bad input, described in one line that is fit to show to a user."""
+
+
+class InputError(CcgnumError):
+    """Bad input at a known line of a file."""
+
+    def __init__(self, source: str, line: int, problem: object) -> None:
+        super().__init__(source, line, str(problem))
+
+    def __str__(self) -> str:
+        return "{}:{}: {}".format(*self.args)

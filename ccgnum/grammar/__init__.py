@@ -1,0 +1,1 @@
+"""Categories, combinators and derivations, and their compilation to integer tables."""

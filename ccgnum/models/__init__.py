@@ -1,0 +1,1 @@
+"""The shipped weights, the recipe that builds them, and the model card."""

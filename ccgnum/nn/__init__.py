@@ -1,0 +1,1 @@
+"""Layers with hand-written backprop, and their optimiser."""

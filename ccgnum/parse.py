@@ -1,0 +1,73 @@
+"""One analysed sentence, from a parser or from a treebank."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from ccgnum.grammar.category import Category
+from ccgnum.grammar.dependencies import Dependency, dependencies
+from ccgnum.grammar.derivation import FRAGMENTS, Step, Tree, build_trees
+from ccgnum.grammar.rules import Rule
+from ccgnum.text.sentence import Place
+
+NO_POS = "XX"
+
+
+class Status(StrEnum):
+    COMPLETE = "complete"  # one derivation spans the sentence
+    FRAGMENTS = "fragments"  # several do, together
+    SKIPPED = "skipped"  # past a limit; `reason` says which
+    TAGGED = "tagged"  # supertags, with no derivation
+
+
+class Alternative(NamedTuple):
+    category: Category
+    probability: float
+
+
+@dataclass
+class Parse:
+    """`offsets` index the characters of `text`. `score` is a log probability, less the costs of rare rules."""
+
+    tokens: list[str]
+    pos: list[str]
+    supertags: list[Category]
+    steps: list[Step] = field(default_factory=list, repr=False)
+    status: Status = Status.TAGGED
+    id: int | str = 1
+    score: float | None = None
+    text: str = ""
+    offsets: list[tuple[int, int]] = field(default_factory=list, repr=False)
+    place: Place = field(default_factory=Place, repr=False)
+    reason: str = ""
+    alternatives: list[list[Alternative]] = field(default_factory=list, repr=False)  # from `tag`, given a beta
+
+    @classmethod
+    def of(cls, tree: Tree) -> "Parse":
+        leaves = tree.leaves()
+        words, pos = [leaf.word for leaf in leaves], [leaf.pos for leaf in leaves]
+        return cls(words, pos, [leaf.category for leaf in leaves], tree.steps(), Status.COMPLETE)
+
+    @cached_property
+    def trees(self) -> list[Tree]:
+        """The derivation, or its fragments from left to right."""
+        return build_trees(self.steps, self.tokens, self.pos)
+
+    @property
+    def tree(self) -> Tree | None:
+        """The derivation. Fragments hang under a `FRAGMENTS` node, and a skipped sentence has no tree."""
+        if self.status is Status.FRAGMENTS:
+            return Tree(FRAGMENTS, Rule.FRAGMENTS, 0, len(self.tokens), tuple(self.trees))
+        return self.trees[0] if self.trees else None
+
+    @cached_property
+    def dependencies(self) -> list[Dependency]:
+        """CCGbank's predicate-argument dependencies, sorted."""
+        return dependencies(self.steps, self.tokens)
+
+    def format(self, name: str) -> str:
+        """The record that `ccgnum parse --format NAME` prints, without its final line break."""
+        from ccgnum.formats.writers import writer  # the writers import this module
+
+        return writer(name)(self).removesuffix("\n")

@@ -1,0 +1,1 @@
+"""Networks that score supertags, POS tags and attachments."""

@@ -1,0 +1,1 @@
+"""Penn-style and UD trees to CCGbank-style derivations (Hockenmaier and Steedman 2007)."""
