@@ -1,0 +1,60 @@
+"""A CCG supertagger and parser.
+
+parser = ccgnum.load()
+parser.parse("Marcel proved completeness.").format("auto")
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ccgnum.errors import CcgnumError as CcgnumError
+    from ccgnum.evaluation.scoring import evaluate as evaluate
+    from ccgnum.files import PathLike
+    from ccgnum.grammar.category import Category as Category
+    from ccgnum.grammar.dependencies import Dependency as Dependency
+    from ccgnum.grammar.derivation import Tree as Tree
+    from ccgnum.model import Model as Model
+    from ccgnum.parse import Parse as Parse
+    from ccgnum.parser import Parser as Parser
+    from ccgnum.scores import Scores as Scores
+    from ccgnum.training.loop import train as train
+    from ccgnum.training.settings import Settings as Settings
+    from ccgnum.treebank.corpus import read_treebank as read_treebank
+
+# Each name is imported on first use, so that `ccgnum --help` doesn't wait for Numba.
+_HOMES = {
+    "Category": "grammar.category",
+    "CcgnumError": "errors",
+    "Dependency": "grammar.dependencies",
+    "Model": "model",
+    "Parse": "parse",
+    "Parser": "parser",
+    "Scores": "scores",
+    "Settings": "training.settings",
+    "Tree": "grammar.derivation",
+    "evaluate": "evaluation.scoring",
+    "read_treebank": "treebank.corpus",
+    "train": "training.loop",
+}
+__all__ = ["load", *_HOMES]
+
+
+def load(model: PathLike = "english") -> Parser:
+    """The parser of a shipped model, by name, or of a model file."""
+    from ccgnum.model import Model
+    from ccgnum.parser import Parser
+
+    return Parser(Model.load(model))
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'ccgnum' has no attribute '{name}'")
+    return getattr(import_module(f"ccgnum.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -11,8 +11,8 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Full fastmath would assume that there are no infinities, and would reorder sums.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract", "nsz"}, "no_cfunc_wrapper": True}
+# Full fastmath would assume that there are no infinities, which log-space code has.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract", "nsz", "reassoc"}, "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:

@@ -71,3 +71,8 @@ class Parse:
         from ccgnum.formats.writers import writer  # the writers import this module
 
         return writer(name)(self).removesuffix("\n")
+
+
+def known_pos(parse: Parse) -> list[str]:
+    """A sentence's POS tags, or none if its treebank fills their column with a placeholder."""
+    return [] if set(parse.pos) <= {NO_POS, "POS", "_"} else parse.pos

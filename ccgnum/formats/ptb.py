@@ -43,7 +43,7 @@ def _node(label: str, parts: list[Node | str]) -> Node | None:
 
 
 def read(lines: Iterable[str], source: str) -> Iterator[tuple[int, Node]]:
-    """Each tree with the number of its first line. Trees may span lines or share them, with or without an unlabelled outer bracket."""
+    """Each tree with the number of its first line. Trees may span lines or share them."""
     stack: list[list[Node | str]] = []
     first = 0
     for number, line in enumerate(lines, 1):

@@ -2,7 +2,16 @@
 
 import re
 
-_NAMES = {"(": "-LRB-", ")": "-RRB-", "{": "-LCB-", "}": "-RCB-", "[": "-LSB-", "]": "-RSB-", "<": "-LAB-", ">": "-RAB-"}
+_NAMES = {
+    "(": "-LRB-",
+    ")": "-RRB-",
+    "{": "-LCB-",
+    "}": "-RCB-",
+    "[": "-LSB-",
+    "]": "-RSB-",
+    "<": "-LAB-",
+    ">": "-RAB-",
+}
 _CHARACTERS = {name: character for character, name in _NAMES.items()}
 _NAME = re.compile("|".join(_CHARACTERS))
 _RESERVED = str.maketrans({character: _NAMES[character] for character in "(){}<>"})

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ccgnum.errors import CcgnumError, InputError
+
 MAX_TOKENS = 250
 
 
@@ -12,6 +14,9 @@ class Place(NamedTuple):
     file: str | None = None
     line: int | None = None
     column: int | None = None
+
+    def error(self, problem: object) -> CcgnumError:
+        return InputError(self.file, self.line, problem) if self.file and self.line else CcgnumError(str(problem))
 
 
 class Sentence(NamedTuple):
@@ -29,6 +34,8 @@ class Sentence(NamedTuple):
         """From tokens alone, with a space between each two."""
         offsets, start = [], 0
         for token in tokens:
+            if not isinstance(token, str) or token.split() != [token]:
+                raise CcgnumError(f"{token!r} is not a token: it must be a string, not empty, and without white space")
             offsets.append((start, start + len(token)))
             start += len(token) + 1
         return cls(" ".join(tokens), list(tokens), offsets)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from ccgnum.grammar.category import Category, atom, functor
 from ccgnum.treebank.phrase import (
     ADJECTIVAL,
-    CLAUSE,
     CONJ,
     NP,
     PP,
@@ -39,9 +38,7 @@ def gap(category: Category, label: int = -1) -> Phrase:
     return Phrase(Shape.GAP, category, index=label)
 
 
-def headed(
-    left: Sequence[Phrase], head: Phrase, right: Sequence[Phrase], category: Category | None = None
-) -> Phrase:
+def headed(left: Sequence[Phrase], head: Phrase, right: Sequence[Phrase], category: Category | None = None) -> Phrase:
     """A head among dependents whose roles are set."""
     if not left and not right and category in (None, head.category):
         return head
@@ -188,7 +185,9 @@ def subordinate(markers: Sequence[Phrase], body: Phrase) -> Phrase:
         marker = markers[at]
         if marker.word == "order":
             body = Phrase(Shape.BARE, NP, [taking(marker, body, N)])
-        elif at < len(markers) - 1 and marker.word in ("such", "even", "just", "only", "rather") and body.category == PP:
+        elif (
+            at < len(markers) - 1 and marker.word in ("such", "even", "just", "only", "rather") and body.category == PP
+        ):
             body = head_final([marker, body])
         elif marker.word == "whether" or (marker.word == "if" and body.form == "dcl"):
             body = taking(marker, body, atom("S", "qem"))

@@ -10,9 +10,11 @@ DETERMINER = Category("NP[nb]/N")
 NUMBER = atom("N", "num")
 _DETERMINER_TAGS = frozenset({"DT", "PRP$", "WDT", "WP$", "WP", "POS"})
 _PRONOUN_TAGS = _DETERMINER_TAGS | {"PRP", "EX", "WRB"}
-_PRONOUNS = frozenset(
-    a + b for a in ("some", "any", "every", "no") for b in ("thing", "one", "body")
-) | {"none", "here", "there"}
+_PRONOUNS = frozenset(a + b for a in ("some", "any", "every", "no") for b in ("thing", "one", "body")) | {
+    "none",
+    "here",
+    "there",
+}
 _MONTHS = frozenset(
     "january february march april may june july august september october november december "
     "jan. feb. aug. sept. oct. nov. dec.".split()
@@ -26,7 +28,9 @@ def possessive(owner: Phrase, clitic: Phrase) -> Phrase:
 def noun_phrase(items: Sequence[Phrase], complements: Sequence[Phrase] = ()) -> Phrase:
     """A base noun phrase: predeterminers, a determiner, modifiers, and last the noun, which takes any complements."""
     last = items[-1]
-    determiners = [at for at, item in enumerate(items[:-1]) if item.head_word.pos in _DETERMINER_TAGS and _is_lone(item)]
+    determiners = [
+        at for at, item in enumerate(items[:-1]) if item.head_word.pos in _DETERMINER_TAGS and _is_lone(item)
+    ]
     if determiners:
         at = determiners[-1]
         return head_final([*items[:at], taking(items[at], nominal(items[at + 1 :], complements), NP)])

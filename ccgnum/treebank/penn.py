@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 
 from ccgnum.formats.ptb import Node
-from ccgnum.grammar.category import Category, atom, functor
+from ccgnum.grammar.category import atom, functor
 from ccgnum.treebank import constructions as make
 from ccgnum.treebank import extraction, nominals
-from ccgnum.treebank.penn_cleanup import ADVERBIAL, clean, content, has_content, kind
 from ccgnum.treebank.extraction import DIRECT_QUESTION, INDIRECT_QUESTION
+from ccgnum.treebank.penn_cleanup import ADVERBIAL, clean, content, has_content, kind
 from ccgnum.treebank.phrase import ADJECTIVAL, CLAUSE, NP, PP, N, Phrase, Role, Shape, Token, Unconvertible
 from ccgnum.treebank.valency import selects
 
@@ -281,7 +281,9 @@ def _clause(node: Node, children: list[Node]) -> Phrase:
 
 def _fronted(children: list[Node], head: int) -> int | None:
     """The child before the head, other than the subject, that fills a gap inside it."""
-    links = {trace.link for node in children[head] if node.children and not node.tags & ADVERBIAL and (trace := _trace(node))}
+    links = {
+        trace.link for node in children[head] if node.children and not node.tags & ADVERBIAL and (trace := _trace(node))
+    }
     fillers = (at for at, child in enumerate(children[:head]) if child.link in links and "SBJ" not in child.tags)
     return next((at for at in fillers if children[at].link >= 0 and kind(children[at]) not in ("PP", "ADVP")), None)
 
@@ -301,7 +303,9 @@ def _inverted(node: Node, children: list[Node]) -> Phrase:
     fronted = next((at for at in range(head) if children[at].link >= 0 or children[at].tags & {"TPC", "PRD"}), None)
     if fronted is not None:
         _drop_traces(children[head], children[fronted].link)
-    left = [_phrase(child).to(Role.ARGUMENT if at == fronted else Role.ADJUNCT) for at, child in enumerate(children[:head])]
+    left = [
+        _phrase(child).to(Role.ARGUMENT if at == fronted else Role.ADJUNCT) for at, child in enumerate(children[:head])
+    ]
     group = _children(children[head]) if children[head].label == "VP" else [children[head]]
     at = _find(group, _VERBS)
     if at is None:
@@ -316,7 +320,7 @@ def _subordinate(node: Node, children: list[Node]) -> Phrase:
     """SBAR and SBARQ."""
     at = _find(children, ("S", "FRAG"), ("VP", "UCP", "NP", "ADJP", "PP"))
     wh = _find(children[:at], ("WH",))
-    if at is None or (at == 0 and wh is None) or kind(children[at]) in ("SBAR", "SBARQ") and wh is None and at == 0:
+    if at is None or (at == 0 and wh is None) or (kind(children[at]) in ("SBAR", "SBARQ") and wh is None and at == 0):
         return _fragment(node, [child for child in children if any(leaf.word for leaf in child)])
     start = wh if wh is not None else _find(children[:at], ("IN", "DT", "TO", "WDT", "VB", "WRB"), ("RB",))
     if start is None:

@@ -1,5 +1,7 @@
 """Bring a Penn-style tree to a regular shape: whole words, only the traces that matter, explicit coordination."""
 
+from itertools import pairwise
+
 from ccgnum.formats.ptb import Node
 from ccgnum.treebank.hyphens import rejoin, runs
 from ccgnum.treebank.marks import PUNCTUATION_TAGS
@@ -60,7 +62,8 @@ def _rejoin_words(root: Node) -> list[Token]:
     leaves = [node for node in root if node.word and node.label != "-NONE-"]
     padded = [None, *leaves, None, None]
     glued = [
-        at + 1 < len(leaves) and _glued(padded[at], leaf, leaves[at + 1], padded[at + 3]) for at, leaf in enumerate(leaves)
+        at + 1 < len(leaves) and _glued(padded[at], leaf, leaves[at + 1], padded[at + 3])
+        for at, leaf in enumerate(leaves)
     ]
     tokens: list[Token] = []
     for run in runs(glued):
@@ -171,7 +174,7 @@ def _group_coordination(children: list[Node]) -> list[Node]:
         else:
             whole = Node("COORD", items, items[0].tags - {"CORE"})
         return _group_coordination([*children[:first], whole, *children[last + 1 :]])
-    separated = all(b - a > 1 and children[b - 1].label in (",", ":") for a, b in zip(filled, filled[1:], strict=False))
+    separated = all(b - a > 1 and children[b - 1].label in (",", ":") for a, b in pairwise(filled))
     labels = {children[at].label for at in filled}
     if len(filled) > 1 and separated and len(labels) == 1 and labels <= {"VP", "PP", "ADJP", "SBAR", "NML", "ADVP"}:
         return [Node("COORD", [children[at] for at in filled], children[filled[0]].tags)]

@@ -51,7 +51,9 @@ def _phrase(word: Word) -> Phrase:
     subjects = [at for at, child in enumerate(left) if child.relation in SUBJECTS]
     outer = subjects[-1] + 1 if subjects else 0
     is_noun = not word.pos.startswith(("JJ", "RB", "WRB", "UH", "IN", "RP", "VB", "CC")) or _is_determined(word)
-    as_noun = word.relation in ("nsubj", "obj", "iobj") or (word.parent and word.parent.marks == "case" and word.pos[0] == "J")
+    as_noun = word.relation in ("nsubj", "obj", "iobj") or (
+        word.parent and word.parent.marks == "case" and word.pos[0] == "J"
+    )
     body = (_noun_phrase if is_noun or as_noun else _adjectival)(word, left[outer:], right)
     return make.clause([_before_verb(child) for child in left[:outer]], body, [])
 
@@ -180,7 +182,9 @@ def _after_verb(word: Word, verb: Phrase) -> Phrase:
 
 def _clause(word: Word, left: list[Word], right: list[Word]) -> Phrase:
     verb = _leaf(word)
-    outer_at = next((at for at, c in enumerate(right) if c.relation == "parataxis" or _is_clausal_conjunct(c)), len(right))
+    outer_at = next(
+        (at for at, c in enumerate(right) if c.relation == "parataxis" or _is_clausal_conjunct(c)), len(right)
+    )
     if any(child.relation in _ARGUMENTS for child in right[outer_at:]):
         outer_at = len(right)
     inner, outer = right[:outer_at], right[outer_at:]
@@ -199,7 +203,7 @@ def _clause(word: Word, left: list[Word], right: list[Word]) -> Phrase:
     subjects = [at for at, child in enumerate(left) if child.relation in SUBJECTS]
     start = subjects[-1] + 1 if subjects else _sentence_adjuncts(left)
     body = _extend(make.verb_phrase(before[start:], verb, after), later)
-    first, rest = _split(left[:start], *_ARGUMENTS)
+    first, _ = _split(left[:start], *_ARGUMENTS)
     opener = 1 if first and first[0].relation == "cc" and outer else 0  # "But" has the whole coordination in its scope
     core = _extend(make.clause(before[opener:start], body, []), outer)
     return make.headed(before[:opener], core, [])
@@ -234,7 +238,9 @@ def _names(word: Word, right: Sequence[Word]) -> list[Word]:
     """The dependents after a noun that continue its name, or give its number."""
     count = 0
     for child in right:
-        numbers = child.relation in ("nummod", "compound") or (child.pos == "CD" and child.position == word.position + 1)
+        numbers = child.relation in ("nummod", "compound") or (
+            child.pos == "CD" and child.position == word.position + 1
+        )
         if not (child.relation in ("flat", "fixed") or (numbers and child.relation not in ("conj", "appos"))):
             break
         count += 1
@@ -260,11 +266,15 @@ def _noun_phrase(word: Word, left: list[Word], right: list[Word]) -> Phrase:
         items = [nominals.quantity([leaf for item in items for leaf in item.words()])]
     conjuncts = _leading_conjuncts(right)
     if conjuncts and all(map(_is_plain_noun, conjuncts)) and (_is_determined(word) or len(items) == 1):
-        nouns = [nominals.nominal(_leaves(c)[len(_leaves(link)) if (link := _coordinator(c)) else 0 :]) for c in conjuncts]
+        nouns = [
+            nominals.nominal(_leaves(c)[len(_leaves(link)) if (link := _coordinator(c)) else 0 :]) for c in conjuncts
+        ]
         first = 1 + max((at for at, c in enumerate(left[outer:]) if _is_determiner(c)), default=-1)
         items[first:] = [_conjoin(nominals.nominal(items[first:]), conjuncts, nouns)]
         right = right[len(conjuncts) :]
-    takes_clause = right and right[0].relation == "acl" and right[0].word in ("that", "whether") and not right[0].subtype
+    takes_clause = (
+        right and right[0].relation == "acl" and right[0].word in ("that", "whether") and not right[0].subtype
+    )
     complements = [_phrase(right.pop(0))] if takes_clause else []
     core = _extend(nominals.noun_phrase(items, complements), right)
     return make.with_adjuncts([*map(_beside, left[:outer])], core)
@@ -281,7 +291,9 @@ def _is_outside(child: Word, noun: Word) -> bool:
 
 def _adjectival(word: Word, left: list[Word], right: list[Word]) -> Phrase:
     if right and right[0].subtype == "relcl" and word.pos == "WRB":  # "where it happened"
-        core = extraction.wh_clause(make.head_final([*map(_phrase, left), _leaf(word)]), _phrase(right[0]), INDIRECT_QUESTION)
+        core = extraction.wh_clause(
+            make.head_final([*map(_phrase, left), _leaf(word)]), _phrase(right[0]), INDIRECT_QUESTION
+        )
         return _extend(core, right[1:])
     names = [child for child in right if child.relation in ("fixed", "flat")]
     head = make.head_final([_leaf(word), *(leaf for name in names for leaf in _leaves(name))])

@@ -17,7 +17,19 @@ from ccgnum.treebank.ud_tokens import rejoin_rows
 
 SUBJECTS = ("nsubj", "csubj")
 GAP, FRONTED = "gap", "fronted"  # the tags of the two kinds of node that are not words
-_CLAUSAL = (*SUBJECTS, "aux", "cop", "mark", "expl", "advcl", "parataxis", "discourse", "vocative", "dislocated", "list")
+_CLAUSAL = (
+    *SUBJECTS,
+    "aux",
+    "cop",
+    "mark",
+    "expl",
+    "advcl",
+    "parataxis",
+    "discourse",
+    "vocative",
+    "dislocated",
+    "list",
+)
 _CORE = (*SUBJECTS, "obj", "iobj", "ccomp", "xcomp", "pred", "complement", "aux", "cop", "case", "mark", "conj", "cc")
 _SENTENCE_ADVERBS = frozenset(
     "not n't n’t never also still always now often usually probably actually definitely certainly already therefore "
@@ -125,7 +137,9 @@ def _promote_copula(word: Word, copula: Word) -> None:
     if copula.parent is not word:
         return
     gradable = word.pos.startswith(("JJ", "RB")) and not word.having("case")
-    outer = word.is_verb or any(child.subtype == "outer" and child.position < copula.position for child in word.children)
+    outer = word.is_verb or any(
+        child.subtype == "outer" and child.position < copula.position for child in word.children
+    )
 
     def goes_up(child: Word) -> bool:
         if outer or (word.position < copula.position and child.position < word.position and child.relation != "cc"):
@@ -147,8 +161,13 @@ def _expletive(verb: Word) -> None:
     """`there` or `it` is the subject, and UD's subject is a complement."""
     for expletive in verb.having("expl"):
         subjects = verb.having(*SUBJECTS)
-        if any(subject.position < expletive.position and subject.pos not in WH_TAGS and subject.relation == "nsubj"
-               and not any(word.pos in WH_TAGS for word in subject) for subject in subjects):
+        if any(
+            subject.position < expletive.position
+            and subject.pos not in WH_TAGS
+            and subject.relation == "nsubj"
+            and not any(word.pos in WH_TAGS for word in subject)
+            for subject in subjects
+        ):
             expletive.relation = "obj"
             continue
         for subject in subjects:
@@ -223,7 +242,11 @@ def _wh_phrase(verb: Word) -> Word | None:
             inner_clause = child.position < start and (child.is_verb or _is_clause(child))
             if child.relation in (FRONTED, "conj", "parataxis", "reparandum", "discourse") or inner_clause:
                 continue
-            if child.position < start and child.pos in WH_TAGS and not any(c.subtype == "relcl" for c in child.children):
+            if (
+                child.position < start
+                and child.pos in WH_TAGS
+                and not any(c.subtype == "relcl" for c in child.children)
+            ):
                 return child
             if found := search(child):
                 return found
@@ -271,7 +294,7 @@ def _promote_markers(word: Word) -> None:
     levels = [word, *markers]
 
     def level_of(conjunct: Word) -> int:
-        if conjunct.marks in ("mark", "case", FRONTED) and conjunct.pos != "TO" or conjunct.marks == "case":
+        if (conjunct.marks in ("mark", "case", FRONTED) and conjunct.pos != "TO") or conjunct.marks == "case":
             alike = [at for at, level in enumerate(levels) if at and level.relation == conjunct.marks]
             return max(alike, default=0)
         verbs = [at for at, level in enumerate(levels) if not at or _is_auxiliary(level)]

@@ -7,12 +7,12 @@ from ccgnum.treebank.hyphens import rejoin, runs
 from ccgnum.treebank.phrase import Token
 
 _PENN_TAGS = frozenset(
-    "CC CD DT EX FW IN JJ JJR JJS LS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH VB VBD VBG VBN VBP VBZ "
-    "WDT WP WP$ WRB ADD AFX GW HYPH NFP XX $ , . : `` '' -LRB- -RRB-".split()
+    "CC CD DT EX FW IN JJ JJR JJS LS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH VB VBD VBG VBN VBP "
+    "VBZ WDT WP WP$ WRB ADD AFX GW HYPH NFP XX $ , . : `` '' -LRB- -RRB-".split()
 )
 _BY_UPOS = {
-    **{"ADJ": "JJ", "ADP": "IN", "ADV": "RB", "CCONJ": "CC", "DET": "DT", "INTJ": "UH", "NUM": "CD", "PART": "RB"},
-    **{"PRON": "PRP", "PROPN": "NNP", "SCONJ": "IN", "SYM": "SYM", "PUNCT": ":"},
+    "ADJ": "JJ", "ADP": "IN", "ADV": "RB", "CCONJ": "CC", "DET": "DT", "INTJ": "UH", "NUM": "CD", "PART": "RB",
+    "PRON": "PRP", "PROPN": "NNP", "SCONJ": "IN", "SYM": "SYM", "PUNCT": ":",
 }
 _BY_MARK = {",": ",", ".": ".", "!": ".", "?": ".", "(": "-LRB-", ")": "-RRB-", "“": "``", "”": "''", "-": "HYPH"}
 
@@ -64,5 +64,6 @@ def rejoin_rows(rows: Sequence[Row]) -> list[Row]:
         row = rows[min(group, key=depth)] if len(group) > 1 else rows[group[0]]
         token = rejoin([Token(rows[at].form, "") for at in group], penn_tag(row), row.relation in ("amod", "compound"))
         enhanced = [(relation, new.get(head, -1)) for relation, head in row.enhanced]
-        joined.append(row._replace(form=token.word, xpos=token.pos, head=new[row.head], enhanced=enhanced))
+        row = row._replace(head=new[row.head], enhanced=enhanced, space_after=rows[group[-1]].space_after)
+        joined.append(row._replace(form=token.word, xpos=token.pos))
     return joined

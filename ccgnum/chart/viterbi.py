@@ -1,0 +1,135 @@
+"""The best derivation of each sentence, by CKY with iterative deepening.
+
+A round keeps only the items that could be in a parse within a budget of regret. A parse that a round finds is
+therefore the best of all, for the reason that A*'s is. The budget widens until there is one.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ccgnum.chart.brackets import bracket_bounds
+from ccgnum.chart.cky import NONE, Chart, fill
+from ccgnum.chart.scores import Regrets
+from ccgnum.grammar.tables import Tables
+from ccgnum.jit import Floats, Ints, kernel
+
+MAX_ITEMS = 1 << 20
+MAX_EFFORT = 60_000_000  # pairs of items tried for one sentence; a count, so that no result depends on timing
+FRAGMENT_COST = 4.0  # of each fragment, against regret
+FRAGMENT_BUDGET = 9.0  # the most regret within one fragment
+_FIRST_MARGIN, _WIDENING, _LAST_MARGIN = 1.5, 1.35, 80.0  # after the last margin comes a round with no budget
+
+
+class Decoded(NamedTuple):
+    steps: list[int]  # in preorder, as `Grammar.steps` reads them
+    complete: bool
+    score: float
+
+
+class _Output(NamedTuple):
+    steps: Ints
+    ends: Ints  # of each sentence's steps
+    complete: Ints
+    score: Floats
+    stack: Ints
+
+
+def decode(tables: Tables, scores: Regrets, lengths: Ints) -> Iterator[Decoded]:
+    """Each sentence's best derivation, or else its best fragments. Every length is at least 1."""
+    symbols, longest, count = len(tables.unary), int(lengths.max()), len(lengths)
+    chart = Chart.empty(MAX_ITEMS, longest, symbols)
+    chain = int(np.count_nonzero(tables.unary)) + 1  # no span repeats a symbol, which bounds its unary rules
+    steps = np.empty(4 * len(scores.best) + 2 * longest * chain, np.int32)
+    out = _Output(
+        steps, np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count), np.empty(2 * longest, np.int32)
+    )
+    starts = np.cumsum(lengths) - lengths
+    done = 0
+    while done < count:
+        made = _decode(chart, tables, scores, starts[done:], lengths[done:], out, 2 * longest * chain)
+        flat, begin = steps[: out.ends[made - 1]].tolist(), 0
+        for end, complete, score in zip(*(column[:made].tolist() for column in out[1:4]), strict=True):
+            yield Decoded(flat[begin:end], bool(complete), score)
+            begin = end
+        done += made
+
+
+@kernel
+def _decode(
+    chart: Chart, tables: Tables, scores: Regrets, starts: Ints, lengths: Ints, out: _Output, reserve: int
+) -> int:
+    """Returns how many sentences it did before the room left for steps fell below `reserve`."""
+    written = 0
+    for sentence in range(len(starts)):
+        if written + reserve > len(out.steps):
+            return sentence
+        start, size = starts[sentence], lengths[sentence]
+        root, regret = _search(chart, tables, scores, start, size)
+        if root != NONE:
+            out.stack[0], trees = root, 1
+        else:
+            trees, regret = _fragments(chart, tables, scores, start, size, out.stack)
+        while trees:
+            trees -= 1
+            item = out.stack[trees]
+            out.steps[written] = chart.step[item]
+            written += 1
+            for child in (chart.right[item], chart.left[item]):
+                if child != NONE:
+                    out.stack[trees] = child
+                    trees += 1
+        score = -regret
+        for word in range(start, start + size):
+            score += scores.best[word]
+        out.ends[sentence], out.complete[sentence], out.score[sentence] = written, root != NONE, score
+    return len(starts)
+
+
+@kernel
+def _search(chart: Chart, tables: Tables, scores: Regrets, start: int, size: int) -> tuple[int, float]:
+    """The best root item and its regret, or NONE if there is none or the search ran past its limits."""
+    bracket_bounds(scores.attachment[start : start + size], size, chart.inside, chart.outside)
+    floor, margin, known = float(chart.inside[0, size]), _FIRST_MARGIN, np.inf
+    effort = np.int64(MAX_EFFORT)
+    while floor < np.inf:
+        budget = min(floor + margin if margin < _LAST_MARGIN else 1e30, known + 1e-3)  # the slack covers rounding
+        effort = fill(chart, tables, scores, start, size, budget, effort)  # type: ignore[assignment, arg-type]
+        root, best = NONE, np.inf
+        for item in range(chart.first[0, size], chart.end[0, size]):
+            regret = chart.regret[item] + tables.root_cost[chart.symbol[item]]
+            if regret < best:
+                root, best = item, regret
+        if best <= budget or effort < 0 or margin >= _LAST_MARGIN:
+            return root, best
+        margin, known = margin * _WIDENING + 1, best
+    return NONE, np.inf
+
+
+@kernel
+def _fragments(chart: Chart, tables: Tables, scores: Regrets, start: int, size: int, stack: Ints) -> tuple[int, float]:
+    """Cover the sentence with items at the least cost, and put them on the stack with the first on top."""
+    for i in range(size):
+        for j in range(i + 1, size + 1):
+            chart.outside[i, j] = 0
+    fill(chart, tables, scores, start, size, np.float64(FRAGMENT_BUDGET), np.int64(MAX_EFFORT))  # type: ignore[arg-type]
+    cost, source = (
+        chart.outside[0],
+        chart.outside[1],
+    )  # of the best cover of each prefix, and where its last piece starts
+    cost[0] = 0
+    for j in range(1, size + 1):
+        cost[j] = np.inf
+        for i in range(j):
+            if cost[i] + chart.least[i, j] + FRAGMENT_COST < cost[j]:
+                cost[j], source[j] = cost[i] + chart.least[i, j] + FRAGMENT_COST, i
+    trees, j = 0, size
+    while j:
+        i = int(source[j])
+        item = chart.first[i, j]
+        while chart.regret[item] > chart.least[i, j]:
+            item += 1
+        stack[trees] = item
+        trees, j = trees + 1, i
+    return trees, float(cost[size])

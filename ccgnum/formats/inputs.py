@@ -1,0 +1,49 @@
+"""The forms in which sentences come to the parser."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from ccgnum.errors import CcgnumError
+from ccgnum.formats.supertags import fields
+from ccgnum.grammar.category import Category
+from ccgnum.text.sentence import Place, Sentence
+from ccgnum.text.splitter import split_sentences
+from ccgnum.text.tokeniser import CHUNK, split_at_spaces, tokenise
+
+Reader = Callable[[Iterable[str], str], Iterator[Sentence]]
+
+
+def _by_line(read_line: Callable[[str, Place], Sentence]) -> Reader:
+    def read(lines: Iterable[str], source: str) -> Iterator[Sentence]:
+        numbered = enumerate(lines, 1)
+        return (read_line(line, Place(source, number, 1)) for number, line in numbered if CHUNK.search(line))
+
+    return read
+
+
+def _tagged(line: str, place: Place) -> Sentence:
+    items = [fields(item) for item in CHUNK.findall(line)]
+    try:
+        for item in items:
+            if len(item) < 2:
+                raise CcgnumError(f"'{item[0]}' is not word|POS or word|POS|category")
+        supertags = [Category(item[2]) if item[2:] and item[2] else "" for item in items]
+    except CcgnumError as error:
+        raise place.error(error) from None
+    sentence = Sentence.of([item[0] for item in items])
+    return sentence._replace(place=place, pos=[item[1] for item in items], supertags=supertags)
+
+
+def _conllu(lines: Iterable[str], source: str) -> Iterator[Sentence]:
+    from ccgnum.formats import conllu  # its library is slow to import
+
+    for number, rows in conllu.read(lines, source):
+        yield Sentence.of([row.form for row in rows])._replace(place=Place(source, number, 1))
+
+
+READERS: dict[str, Reader] = {
+    "text": split_sentences,
+    "lines": _by_line(tokenise),
+    "tokens": _by_line(split_at_spaces),
+    "tagged": _by_line(_tagged),
+    "conllu": _conllu,
+}

@@ -1,0 +1,97 @@
+"""A grammar as integers.
+
+A *symbol* is a category together with its origin under the normal form, so a kernel enforces the normal form by
+looking rules up and knows nothing of it. The first symbols are the lexical categories, in the tagger's order.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ccgnum.errors import CcgnumError
+from ccgnum.grammar.category import Category, unify
+from ccgnum.grammar.derivation import Step
+from ccgnum.grammar.rules import Rule, head_child
+from ccgnum.jit import Floats, Ints
+
+MAX_SYMBOLS = 12_000  # the table of pairs grows with the square
+UNARY = -1  # in place of a right child
+
+
+class Rules(NamedTuple):
+    """Sorted by right child, then left, so that the rules for one pair are adjacent. Costs are never negative."""
+
+    left: Ints
+    right: Ints
+    result: Ints
+    cost: Floats
+
+
+class Tables(NamedTuple):
+    """What the kernels read. A rule's number is its index plus one, which leaves 0 to mean none."""
+
+    rules: Rules
+    binary: Ints  # (left, right) -> the first rule's number
+    unary: Ints  # child -> the first rule's number
+    root_cost: Floats  # infinite where a symbol can't be a root
+
+
+@dataclass(frozen=True)
+class Grammar:
+    symbols: Sequence[Category]
+    lexical: int  # how many of the symbols are supertags
+    rules: Rules
+    rule_names: Sequence[Rule]
+    rule_kinds: Ints  # of each rule, an index into `rule_names`
+    root_cost: Floats
+
+    @cached_property
+    def tags(self) -> list[Category]:
+        return list(self.symbols[: self.lexical])
+
+    @cached_property
+    def tag_ids(self) -> dict[str, int]:
+        return {tag: at for at, tag in enumerate(self.tags)}
+
+    @cached_property
+    def _tables(self) -> Tables:
+        left, right = self.rules.left, self.rules.right
+        first = np.flatnonzero((np.diff(left, prepend=-2) != 0) | (np.diff(right, prepend=-2) != 0))
+        binary, unary = np.zeros((len(self.symbols),) * 2, np.int32), np.zeros(len(self.symbols), np.int32)
+        pairs, singles = first[right[first] != UNARY], first[right[first] == UNARY]
+        binary[left[pairs], right[pairs]], unary[left[singles]] = pairs + 1, singles + 1
+        return Tables(self.rules, binary, unary, self.root_cost)
+
+    def tables(self, root: str | None = None) -> Tables:
+        """By default a root is any that the treebank had; `root` is a category to demand instead, or "any"."""
+        if root is None:
+            return self._tables
+        allowed = [
+            not symbol.conjunct if root == "any" else unify(Category(root), symbol) is not None
+            for symbol in self.symbols
+        ]
+        if not any(allowed):
+            raise CcgnumError(f"the model's grammar has no category {Category(root)}")
+        return self._tables._replace(root_cost=np.where(allowed, 0, np.inf).astype(np.float32))
+
+    @cached_property
+    def steps(self) -> "_Steps":
+        """The step for each number that the decoder writes: a tag's id, or minus a rule's number."""
+        return _Steps(self)
+
+
+class _Steps(dict[int, Step]):
+    def __init__(self, grammar: Grammar) -> None:
+        super().__init__((at, Step(tag)) for at, tag in enumerate(grammar.tags))
+        self.grammar = grammar
+
+    def __missing__(self, number: int) -> Step:
+        grammar, at = self.grammar, -number - 1
+        left, right, result = (grammar.symbols[column[at]] for column in grammar.rules[:3])
+        rule = grammar.rule_names[grammar.rule_kinds[at]]
+        unary = grammar.rules.right[at] == UNARY
+        self[number] = Step(result, rule, 1) if unary else Step(result, rule, 2, head_child(rule, left, right))
+        return self[number]

@@ -1,0 +1,42 @@
+"""Affine layers and the pointwise ones between them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ccgnum.jit import Floats
+from ccgnum.nn.product import add_product, padded
+from ccgnum.nn.weights import Backward, Gradients, Weights
+
+
+class Dense(NamedTuple):
+    weights: Weights  # (inputs, outputs)
+    bias: Weights  # (1, outputs)
+
+    def __call__(self, x: Floats) -> tuple[Floats, Backward]:
+        width = self.bias.value.shape[1]
+        y = np.empty((len(x), padded(width)), x.dtype)
+        y[:, :width], y[:, width:] = self.bias.value, 0
+        add_product(x, self.weights.packed, y, len(x))
+
+        def backward(dy: Floats, gradients: Gradients) -> Floats:
+            gradients[self.weights] = x.T @ dy
+            gradients[self.bias] = dy.sum(0, keepdims=True)
+            return dy @ self.weights.value.T
+
+        return np.ascontiguousarray(y[:, :width]), backward
+
+
+def relu(x: Floats) -> tuple[Floats, Backward]:
+    y = np.maximum(x, 0)
+    return y, lambda dy, _: dy * (y > 0)
+
+
+def dropout(x: Floats, rate: float, rng: np.random.Generator | None) -> tuple[Floats, Backward]:
+    """Does nothing without a generator, as in inference. The rate is rounded to 256ths."""
+    cut = round(rate * 256)
+    if rng is None or cut == 0:
+        return x, lambda dy, _: dy
+    kept = np.frombuffer(rng.bytes(x.size), np.uint8).reshape(x.shape) >= cut
+    mask = kept * x.dtype.type(256 / (256 - cut))
+    return x * mask, lambda dy, _: dy * mask

@@ -1,0 +1,55 @@
+"""Parameters and their gradients.
+
+A layer's forward pass returns its output and its backward pass. The backward pass takes the gradient of the output,
+records the gradients of the layer's weights, and returns the gradient of the input.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ccgnum.jit import Floats, Ints
+from ccgnum.nn.product import pack
+
+
+class Weights:
+    def __init__(self, value: Floats) -> None:
+        self.value = value
+
+    @cached_property
+    def packed(self) -> Floats:
+        return pack(self.value)
+
+    @cached_property
+    def packed_transpose(self) -> Floats:
+        return pack(self.value.T)
+
+    def changed(self) -> None:
+        """Call after writing to `value`."""
+        vars(self).pop("packed", None)
+        vars(self).pop("packed_transpose", None)
+
+
+class Rows(NamedTuple):
+    """A gradient that is zero outside some rows, each of which it lists once."""
+
+    indices: Ints
+    values: Floats
+
+
+Gradients = dict[Weights, Floats | Rows]
+Backward = Callable[[Floats, Gradients], Floats]
+
+
+class Ragged(NamedTuple):
+    """Where each sentence lies among the rows of a batch, the longest sentence first."""
+
+    starts: Ints
+    lengths: Ints
+
+    @classmethod
+    def of(cls, lengths: Ints) -> "Ragged":
+        order = np.argsort(-lengths, kind="stable")
+        return cls((np.cumsum(lengths) - lengths)[order], lengths[order])

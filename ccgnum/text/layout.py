@@ -1,0 +1,69 @@
+"""Which line breaks end a passage, and which only wrap it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from ccgnum.text.tokeniser import CHUNK
+
+_ENDS_SENTENCE = re.compile(r"""[.!?…]["'”’»)\]_*]*$""")
+_HAS_STOP = re.compile(r"""[.!?…]["'”’»)\]_*]*(?: |$)|[:;]$""")
+_RUNS_ON = re.compile(r"(?:,|(?<!\S)(?:the|a|an|of|and|or|but|than|whose|its|their))$")
+_BULLET = re.compile(r"(?:[-*•‣–]|\d{1,2}[.)]|\(?[a-z]\))\s")
+_NARROWEST, _WIDEST = 30, 135  # columns at which text gets wrapped
+_SLACK = 0.85  # typists and proportional fonts wrap a little short of the margin
+_ENOUGH_LINES, _MOST_LINES = 60, 2000  # to judge a layout by; and to hold before giving up on finding an end
+
+
+def passages(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+    """Runs of lines that no sentence crosses, each with the number of its first line."""
+    block: list[str] = []
+    number = 0
+    for number, line in enumerate(lines, 1):
+        filled = bool(CHUNK.search(line))
+        if filled:
+            block.append(line)
+        ends = len(block) >= _MOST_LINES or (len(block) >= _ENOUGH_LINES and _ends_paragraph(block))
+        if block and (ends or not filled or len(line) > 20 * _WIDEST):
+            yield from _divide(block, number + filled - len(block))
+            block = []
+    yield from _divide(block, number + 1 - len(block))
+
+
+def _ends_paragraph(block: list[str]) -> bool:
+    line = block[-1].rstrip()
+    return bool(_ENDS_SENTENCE.search(line[-8:])) and line.rpartition(" ")[2][:1].islower() and "." not in line[-5:-1]
+
+
+def _divide(block: list[str], number: int) -> Iterator[tuple[int, list[str]]]:
+    if not block:
+        return
+    lines = [line.strip() for line in block]
+    width = max(len(line.rstrip()) for line in block)
+    full = [
+        _NARROWEST <= width <= _WIDEST and len(line.rstrip()) + 1 + len(following.partition(" ")[0]) > _SLACK * width
+        for line, following in zip(block, lines[1:], strict=False)
+    ]
+    stops = sum(bool(_HAS_STOP.search(line)) for line in lines)
+    is_prose = stops > 0 and stops * 12 >= len(lines)  # and not a list of sentences without stops
+    start = 0
+    for at, (line, following) in enumerate(pairwise(lines)):
+        if not _wraps(line, following, full[at], is_prose, block[start].lstrip()[:1].islower()):
+            yield number + start, block[start : at + 1]
+            start = at + 1
+    yield number + start, block[start:]
+
+
+def _wraps(line: str, following: str, full: bool, is_prose: bool, in_lower_case: bool) -> bool:
+    if _BULLET.match(following) and (not full or line.endswith((".", ":")) or _BULLET.match(line)):
+        return False
+    if _RUNS_ON.search(line[-8:]) and (full or line[-1] != "," or not following[:1].isupper()):
+        return True
+    if following[:1].islower() and not in_lower_case:
+        return is_prose or full
+    return full and is_prose and not _is_title(line)
+
+
+def _is_title(line: str) -> bool:
+    words = [word for word in line.split() if len(word) > 3]
+    return line[-1:].isalnum() and len(words) > 2 and "," not in line and not any(word[0].islower() for word in words)

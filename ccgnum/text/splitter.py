@@ -1,0 +1,75 @@
+"""Finding the sentences of running text."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+
+from ccgnum.text.layout import passages
+from ccgnum.text.sentence import Place, Sentence
+from ccgnum.text.tokeniser import TITLES, find_tokens
+
+_STOPS = frozenset(".!?…")
+_CLOSERS = frozenset(["”", "’", "»", ")", "]", "''", "-RRB-"])
+_EITHER_SIDE = frozenset("\"'_*“")
+_OPENERS = _EITHER_SIDE | {"‘", "«", "(", "[", "``"}
+_CONTINUERS = frozenset([",", ";", ":"])
+# After an abbreviation or an ellipsis, only one of these words shows that a new sentence has begun.
+_STARTERS = frozenset(
+    "A After All Also Although An And As At Because Before But Do For He Her Here His How However I If In It Its Many "
+    "Most My No Now On Our She Since So Some That The Their Then There These They This Those We What When Where While "
+    "Who Why Yet You Your".split()
+)
+
+
+def split_sentences(lines: Iterable[str], file: str | None = None) -> Iterator[Sentence]:
+    """A sentence's text runs from its first token to its last, with any line breaks between them."""
+    for number, passage in passages(lines):
+        text = "\n".join(passage)
+        line_starts = list(accumulate((len(line) + 1 for line in passage), initial=0))
+        tokens, offsets = find_tokens(text)
+        first = 0
+        for end in _ends(tokens, offsets):
+            start = offsets[first][0]
+            line = bisect_right(line_starts, start) - 1
+            yield Sentence(
+                text[start : offsets[end - 1][1]],
+                tokens[first:end],
+                [(low - start, high - start) for low, high in offsets[first:end]],
+                Place(file, number + line, start - line_starts[line] + 1),
+            )
+            first = end
+
+
+def _ends(tokens: list[str], offsets: list[tuple[int, int]]) -> Iterator[int]:
+    first = 0
+    for at in [at for at, token in enumerate(tokens) if token[-1] in _STOPS]:
+        if at < first:
+            continue
+        end = at + 1
+        while end < len(tokens) and _closes(tokens, offsets, end):
+            end += 1
+        following = next((token for token in tokens[end : end + 4] if token not in _OPENERS), "")
+        if following and _is_boundary(tokens[first : first + 3], at - first, tokens[at], following, end > at + 1):
+            yield end
+            first = end
+    if first < len(tokens):
+        yield len(tokens)
+
+
+def _closes(tokens: list[str], offsets: list[tuple[int, int]], at: int) -> bool:
+    """Whether a token still belongs to the stop before it."""
+    touches_next = at + 1 < len(tokens) and offsets[at][1] == offsets[at + 1][0] and tokens[at + 1][0].isalnum()
+    if tokens[at] in _EITHER_SIDE:
+        return offsets[at - 1][1] == offsets[at][0] and not touches_next
+    return tokens[at] in _CLOSERS or _STOPS.issuperset(tokens[at])
+
+
+def _is_boundary(opening: list[str], length: int, stop: str, following: str, closed: bool) -> bool:
+    if following in _CONTINUERS or (length == 1 and opening[0].isdigit()):  # "2." numbers an item
+        return False
+    if stop != "." and stop[-1] in ".…":
+        return following in _STARTERS and stop[:-1].lower() not in TITLES and not (length == 0 and stop[0].isalpha())
+    if following[0].islower() and following[1:2] == following[1:2].lower():  # "iPhones" can start a sentence
+        first_word = next((token for token in opening if token[0].isalpha()), "")
+        return first_word.islower() and not closed
+    return not (closed and following in ("--", "—", "–"))

@@ -1,0 +1,114 @@
+"""English tokens, in the convention of the training data: the Penn Treebank's, with hyphenated words kept whole."""
+
+import re
+from functools import lru_cache
+from itertools import accumulate, pairwise
+
+import regex
+
+from ccgnum.text.sentence import Place, Sentence
+
+# White space, zero-width spaces, direction marks and control characters all separate tokens.
+CHUNK = re.compile(r"[^\s\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]+")
+
+TITLES = frozenset(
+    "mr mrs ms messrs mme mlle dr drs prof st mt ft gen col lt sgt capt cmdr adm maj gov sen rep rev hon pres "
+    "vs v cf viz e.g i.e approx".split()
+)
+_ABBREVIATIONS = TITLES | frozenset(
+    "jr sr inc ltd corp co bros dept univ assn etc esq ave blvd rd jan feb aug sept oct nov dec calif fla "
+    "ph.d lbs oz tel ext eds".split()
+)
+_BEFORE_NUMBERS = frozenset("no nos fig figs vol vols p pp ch sec art eq ref ca mar apr jun jul sep est".split())
+_FUSED = {"cannot": 3, "gonna": 3, "wanna": 3, "gotta": 3, "lemme": 3, "gimme": 3, "im": 1, "ive": 1, "thats": 4}
+_FUSED |= {verb + "nt": len(verb) for verb in "do does did is was were are has have had could would should".split()}
+
+_TOKEN = regex.compile(
+    r"""
+      (?:https?://|ftp://|www\.)[^<>"“”]*[\w/=#]                # URL
+    | \w[\w.+-]{0,63}@\w[\w-]*+(?:\.\w[\w-]*+)+                 # e-mail address
+    | -[LR][RCS]B-                                              # a bracket, as treebanks name it
+    | ^[:;]-?[()DP]$                                            # emoticon
+    | ^[-−+]\d[\d.,]*(?<=\d)                                    # signed number
+    | ^[@#]\p{L}\w*+ | ^['’](?:\d0s|em|til|n['’])(?!\w) | ^\.\w++
+    | ^(?:US|A|C|HK|NZ)\$ | \p{L}(?:\+\+|\#)(?!\w)
+    | (?P<word> (?P<part>[\p{L}\p{N}][\p{L}\p{M}\p{N}\u00ad\u200c\u200d\u2060]*+)
+        (?: (?: [-‐‑/&'’ʼ_] | \.- | (?<=\d)[,:–](?=\d)
+              | \.(?!(?<=\p{Ll}\p{Ll}\.)\p{Lu}\p{Ll}) )         # a stop, unless it lacks the space of a sentence's end
+            (?&part) )*+ )
+    | \.{2,} | -{2,} | [!?]++ | `` | '' | \*++ | _++ | =++
+    | \X
+    """,
+    regex.VERBOSE,
+)
+_CLITIC = regex.compile(r"(?i)(?<=\w)(?:n['’ʼ]t|['’ʼ](?:s|m|d|re|ve|ll))$")
+_LONE_CLITIC = regex.compile(r"(?i)['’ʼ](?:s|m|d|re|ve|ll)(?!\w)")
+_INITIALS = regex.compile(r"(?:\p{L}\p{M}*\.)+\p{L}\p{M}*|[A-HJ-Z]")
+_LONGEST_REMEMBERED = 40
+
+
+def _is_abbreviation(word: str, before_number: bool) -> bool:
+    lower = word.lower()
+    return lower in _ABBREVIATIONS or (before_number and lower in _BEFORE_NUMBERS) or bool(_INITIALS.fullmatch(word))
+
+
+def _split(chunk: str, before_number: bool) -> tuple[str, ...]:
+    """The tokens of a run of characters with no space in it. Together they spell the run."""
+    tokens: list[str] = []
+    at = 0
+    while at < len(chunk):
+        match = _LONE_CLITIC.match(chunk, at) or _TOKEN.match(chunk, at)
+        assert match
+        token, at = match[0], match.end()
+        if match.lastgroup != "word":
+            tokens.append(token)
+        elif chunk[at : at + 1] == "." and chunk[at : at + 3] != "..." and _is_abbreviation(token, before_number):
+            tokens.append(token + ".")
+            at += 1
+        elif chunk[at:] == "-":  # suspended, as in "pre- and post-war"
+            tokens.append(token + "-")
+            at += 1
+        else:
+            tokens += _split_clitics(token)
+    return tuple(tokens)
+
+
+def _split_clitics(word: str) -> list[str]:
+    if cut := _FUSED.get(word.lower()) if word != "IM" else 0:
+        return [word[:cut], word[cut:]]
+    clitics: list[str] = []
+    while len(clitics) < 3 and (match := _CLITIC.search(word)):
+        word, clitics = word[: match.start()], [match[0], *clitics]
+    return [word, *clitics]
+
+
+_split_remembered = lru_cache(maxsize=1 << 15)(_split)
+
+
+def find_tokens(text: str) -> tuple[list[str], list[tuple[int, int]]]:
+    """The tokens, as they are written, and their offsets."""
+    tokens: list[str] = []
+    offsets: list[tuple[int, int]] = []
+    for match in CHUNK.finditer(text):
+        chunk = match[0]
+        if chunk.isalpha() and chunk.isascii() and chunk.lower() not in _FUSED:
+            tokens.append(chunk)
+            offsets.append(match.span())
+            continue
+        start, end = match.span()
+        before_number = chunk[-1] == "." and text[end : end + 4].lstrip()[:1].isdigit()
+        pieces = (_split_remembered if len(chunk) <= _LONGEST_REMEMBERED else _split)(chunk, before_number)
+        tokens += pieces
+        offsets += pairwise(accumulate(map(len, pieces), initial=start))
+    return tokens, offsets
+
+
+def tokenise(text: str, place: Place | None = None) -> Sentence:
+    """A string that is known to be one sentence."""
+    return Sentence(text, *find_tokens(text), place or Place())
+
+
+def split_at_spaces(text: str, place: Place | None = None) -> Sentence:
+    """A sentence that is already tokenised."""
+    matches = list(CHUNK.finditer(text))
+    return Sentence(text, [match[0] for match in matches], [match.span() for match in matches], place or Place())

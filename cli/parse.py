@@ -1,0 +1,112 @@
+"""`ccgnum parse` and `ccgnum tag`."""
+
+import gc
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import click
+from ccgnum.cli import shared
+
+import ccgnum
+from ccgnum.files import name_of, read_lines
+
+if TYPE_CHECKING:
+    from ccgnum.parser import Parser
+
+Item = TypeVar("Item")
+_INPUTS = ["text", "lines", "tokens", "tagged", "conllu"]
+_INPUT_HELP = (
+    "text: running text; lines: a sentence a line; tokens: a tokenised sentence a line; "
+    "tagged: word|POS or word|POS|category; conllu: the words of CoNLL-U"
+)
+
+
+def _prepare(model: str, files: Sequence[Path], output: Path | None) -> tuple["Parser", list[Path]]:
+    paths = shared.check_files(files or [Path("-")], output)
+    shared.check_files([Path(model)] if Path(model).is_file() else [], output)
+    shared.announce_compiling()
+    parser = ccgnum.load(model)
+    gc.freeze()  # the collector need not walk Numba and the model again and again
+    return parser, paths
+
+
+def _read(reader: Callable[[Iterable[str], str], Iterator[Item]], paths: list[Path], encoding: str) -> Iterator[Item]:
+    for path in paths:
+        yield from reader(read_lines(path, encoding), name_of(path))
+
+
+@click.command()
+@click.argument("files", nargs=-1, type=shared.FILE)
+@click.option(
+    "-i",
+    "--input",
+    type=click.Choice([*_INPUTS, "scores"]),
+    default="text",
+    help=f"{_INPUT_HELP}; scores: another tagger's scores, as JSON lines.",
+)
+@shared.format_option
+@shared.model_option
+@click.option("--root", metavar="CATEGORY|any", help="The category to demand at the root.  [default: any seen there]")
+@shared.jobs_option
+@shared.encoding_option
+@shared.output_option
+def parse(
+    files: tuple[Path, ...],
+    input: str,
+    format: str | None,
+    model: str,
+    root: str | None,
+    jobs: int | None,
+    encoding: str,
+    output: Path | None,
+) -> None:
+    """Parse the sentences of FILES, or of standard input.
+
+    \b
+    ccgnum parse story.txt
+    ccgnum parse --input lines --format json sentences.txt -o parses.json
+    """
+    from ccgnum.formats import inputs, scores
+
+    parser, paths = _prepare(model, files, output)
+    if input == "scores":
+        parses = parser.parse_scores(_read(scores.read, paths, encoding), root, jobs)
+    else:
+        parses = parser.parse_many(_read(inputs.READERS[input], paths, encoding), root, jobs)
+    shared.write_records(parses, format, output)
+
+
+@click.command()
+@click.argument("files", nargs=-1, type=shared.FILE)
+@click.option("-i", "--input", type=click.Choice(_INPUTS), default="text", help=f"{_INPUT_HELP}.")
+@click.option("-f", "--format", type=click.Choice(["supertags", "json"]), default="supertags", help="Output format.")
+@click.option(
+    "--beta",
+    type=click.FloatRange(0, 1, min_open=True),
+    help="List every supertag at least this many times as likely as the word's best.",
+)
+@shared.model_option
+@shared.jobs_option
+@shared.encoding_option
+@shared.output_option
+def tag(
+    files: tuple[Path, ...],
+    input: str,
+    format: str,
+    beta: float | None,
+    model: str,
+    jobs: int | None,
+    encoding: str,
+    output: Path | None,
+) -> None:
+    """Give each word its POS tag and supertag, without parsing.
+
+    \b
+    ccgnum tag story.txt
+    ccgnum tag --beta 0.01 story.txt
+    """
+    from ccgnum.formats.inputs import READERS
+
+    parser, paths = _prepare(model, files, output)
+    shared.write_records(parser.tag_many(_read(READERS[input], paths, encoding), beta, jobs), format, output)
