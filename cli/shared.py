@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import shutil
 import sys
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from functools import partial
@@ -98,11 +99,15 @@ def write_records(parses: Iterable[Parse], format: str | None, output: Path | No
         from tqdm import tqdm
 
         parses = tqdm(parses, unit=" sentences", delay=2, leave=False)
+    statuses: Counter[str] = Counter()
     with nullcontext(sys.stdout.buffer) if to_stdout or output is None else replacing(output) as file:
         for parse in parses:
             if parse.status == "tagged" and format in NEED_DERIVATIONS:
                 raise parse.place.error(f"this has only supertags, and the {format} format needs a derivation")
             file.write(write(parse).encode())
+            statuses[parse.status] += 1
             if on_terminal:
                 file.flush()
         file.flush()
+    if statuses["fragments"] or statuses["skipped"]:
+        say(f"of {statuses.total():,} sentences, {statuses['fragments']:,} in fragments and {statuses['skipped']:,} skipped")

@@ -43,8 +43,8 @@ def _agreements(first: Sequence[str], second: Sequence[str]) -> int:
 def score(gold: Sequence[Parse], predicted: Iterable[Parse]) -> Report:
     """In percent, over every sentence. Fragments count for what they get right, and a skipped sentence for nothing.
 
-    A labelled dependency is right if its head, category, slot and argument are; an unlabelled one, if the two words
-    are linked in either direction.
+    A labelled dependency is right if its head, category, slot and argument are; an unlabelled one, if its head and
+    argument are.
     """
     if not gold:
         raise CcgnumError("the gold data has no sentences")
@@ -60,7 +60,7 @@ def score(gold: Sequence[Parse], predicted: Iterable[Parse]) -> Report:
         if not truth.steps or parse.status is Status.TAGGED:
             continue
         wanted, found = set(truth.dependencies), set(parse.dependencies)
-        wanted_pairs, found_pairs = ({frozenset((d.head, d.argument)) for d in side} for side in (wanted, found))
+        wanted_pairs, found_pairs = ({(d.head, d.argument) for d in side} for side in (wanted, found))
         counts["derivations"] += 1
         counts["exact"] += wanted == found and parse.status is Status.COMPLETE
         for name, labelled, unlabelled in (

@@ -1,7 +1,7 @@
 """Dependencies in C&C's layout: one a line, with words numbered from 1, then the tagged sentence and a blank line."""
 
 from ccgnum.formats import supertags
-from ccgnum.parse import Parse, Status
+from ccgnum.parse import Parse
 
 
 def write(parse: Parse) -> str:
@@ -10,6 +10,4 @@ def write(parse: Parse) -> str:
         f"{words[head]}_{head + 1} {category} {slot} {words[argument]}_{argument + 1}\n"
         for head, category, slot, argument in parse.dependencies
     ]
-    if parse.status is not Status.COMPLETE:
-        lines.insert(0, f"# {parse.status} {parse.reason}".rstrip() + "\n")
     return f"{''.join(lines)}<c> {supertags.write(parse)}\n"

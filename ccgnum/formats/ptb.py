@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from ccgnum.errors import InputError
 from ccgnum.text.escapes import unescape
 
-_PIECE = re.compile(r"[()]|[^\s()]+", re.ASCII)
+_PIECE = re.compile(r"[()]|[^\s()]+(?:[\u00a0\u2009\u202f]+[^\s()]+)*")  # a word may have a thin or no-break space inside
 
 
 @dataclass(eq=False)
@@ -35,7 +35,7 @@ def _node(label: str, parts: list[Node | str]) -> Node | None:
     if len(children) < len(parts):
         if len(parts) > 1:
             return None
-        word = "~".join(str(parts[0]).split()) or "~"  # no format could carry a thin space inside a word
+        word = "~".join(str(parts[0]).split())
         return Node(label, word=word if label == "-NONE-" else unescape(word.replace("\\/", "/").replace("\\*", "*")))
     name, *rest = re.split(r"[-=]", label)
     link = re.search(r"-(\d+)", label)

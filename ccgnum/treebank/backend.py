@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ccgnum.grammar.category import Category, conjoined, functor, skeleton, unify
 from ccgnum.grammar.derivation import Tree
 from ccgnum.grammar.rules import BACKWARD, FORWARD, Rule, combine, type_raise
-from ccgnum.treebank.marks import Marks
+from ccgnum.treebank.marks import PUNCTUATION_TAGS, Marks
 from ccgnum.treebank.nominals import DETERMINER
 from ccgnum.treebank.phrase import ADJECTIVAL, CONJ, NP, N, Phrase, Role, Shape, Token, Unconvertible
 
@@ -35,6 +35,8 @@ def derive(phrase: Phrase, tokens: Sequence[Token]) -> Tree:
     if held != sorted(set(held)):
         raise Unconvertible("crossing branches")
     marks = Marks(tokens, held)
+    if any(tokens[at].pos not in PUNCTUATION_TAGS and tokens[at].word[0].isalnum() for at in marks.free):
+        raise Unconvertible("word outside the tree")
     tree, gap = _Deriver(marks).derive(phrase, phrase.category)
     if gap or tree is None:
         raise Unconvertible("gap without a filler")

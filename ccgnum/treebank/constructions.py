@@ -181,6 +181,8 @@ def prepositional(preposition: Phrase, complement: Phrase) -> Phrase:
 
 def subordinate(markers: Sequence[Phrase], body: Phrase) -> Phrase:
     """A clause or a noun phrase under its prepositions and complementisers: `that`, `because of`, `in order`."""
+    if [marker.word for marker in markers] == ["whether", "or", "not"]:
+        markers = [coordination([markers[0], coordinator(markers[1:2]), markers[2]])]
     for at in reversed(range(len(markers))):
         marker = markers[at]
         if marker.word == "order":
@@ -189,7 +191,7 @@ def subordinate(markers: Sequence[Phrase], body: Phrase) -> Phrase:
             at < len(markers) - 1 and marker.word in ("such", "even", "just", "only", "rather") and body.category == PP
         ):
             body = head_final([marker, body])
-        elif marker.word == "whether" or (marker.word == "if" and body.form == "dcl"):
+        elif marker.head_word.word == "whether" or (marker.word == "if" and body.form == "dcl"):
             body = taking(marker, body, atom("S", "qem"))
         elif marker.word == "that":
             body = taking(marker, body, atom("S", "bem" if body.category == "S[b]" else "em"))

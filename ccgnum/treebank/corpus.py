@@ -49,16 +49,17 @@ def read_treebank(
             raise CcgnumError(f"{name}: a treebank's name ends in one of {known}; or give --treebank-format")
         lines = read_lines(path, encoding)
         if kind == "ptb":
-            yield from _convert(ptb.read(lines, name), penn.to_phrase, name, tally)
+            yield from convert(ptb.read(lines, name), penn.to_phrase, name, tally)
         elif kind == "conllu":
-            yield from _convert(conllu.read(lines, name), ud.to_phrase, name, tally)
+            yield from convert(conllu.read(lines, name), ud.to_phrase, name, tally)
         else:
             yield from _CCG_READERS[kind](lines, name)
 
 
-def _convert(
+def convert(
     trees: Iterable[tuple[int, Source]], reader: Callable[[Source], tuple[Phrase, list[Token]]], name: str, tally: Tally
 ) -> Iterator[Parse]:
+    """The derivations of trees, each of which comes with its line in the file called `name`."""
     for line, tree in trees:
         try:
             parse = Parse.of(derive(*reader(tree)))

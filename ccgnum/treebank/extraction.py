@@ -36,7 +36,9 @@ def wh_clause(filler: Phrase, body: Phrase, category: Category) -> Phrase:
     if filler.text() in ("where", "when"):  # "Where is Oslo?" is built like "What is Oslo?"
         for hole in body.open_gaps():
             hole.category = NP
-    return taking(_wh_headed(filler, category), abstract(body), category)
+    phrase = taking(_wh_headed(filler, category), abstract(body), category)
+    phrase.verbal = category == DIRECT_QUESTION
+    return phrase
 
 
 def _wh_headed(filler: Phrase, category: Category) -> Phrase:

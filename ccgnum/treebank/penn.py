@@ -227,12 +227,13 @@ def _dependent(node: Node, verb: Phrase) -> Phrase:
     elif label == "PP":
         phrase = _phrase(node)
         marked = bool(node.tags & {"CLR", "DTV", "PUT"}) or phrase.category != PP
-        selected = not node.tags & {"TMP", "PRP", "MNR"} and selects(verb, phrase)
+        selected = "TMP" not in node.tags and selects(verb, phrase)
         return phrase.to(Role.ARGUMENT if marked or selected else Role.ADJUNCT)
     else:
         is_argument = label in ("NP", "VP", "ADJP", "SBAR", "UCP", "FRAG", *_CLAUSES) and not node.tags & ADVERBIAL
     if not is_argument:
-        return _beside(node)
+        phrase = _beside(node)
+        return phrase.to(Role.ARGUMENT) if label == "S" and selects(verb, phrase) else phrase
     phrase = _phrase(node)
     if label == "SBAR" and phrase.category == PP and "PRD" not in node.tags:
         return phrase.to(Role.ADJUNCT)
@@ -325,8 +326,9 @@ def _subordinate(node: Node, children: list[Node]) -> Phrase:
     start = wh if wh is not None else _find(children[:at], ("IN", "DT", "TO", "WDT", "VB", "WRB"), ("RB",))
     if start is None:
         return _around(children, at)
-    markers = [child for child in children[start + (wh is not None) : at] if child.word]
-    inside = [child for child in children[start + 1 : at] if not child.word]
+    between = children[start + (wh is not None) : at]
+    markers = [child for child in between if child.word or kind(child) == "IN"]
+    inside = [child for child in between if child not in markers]
     body = _around([*inside, children[at]], len(inside))
     body = make.subordinate([_phrase(marker) for marker in markers], body)
     if wh is not None and not any(leaf.word for leaf in children[wh]):

@@ -95,7 +95,7 @@ def _collapse(root: Node, parts: list[Node], kept: Node) -> None:
 def content(node: Node) -> list[Node]:
     """A node's children without punctuation. Each bracketed run becomes a PRN, and each coordination a COORD."""
     children = node.children if node.label in (*_ASIDES, "LST") else _group_brackets(node.children)
-    children = _group_coordination(children)
+    children = _group_coordination([part for child in children for part in _split_coordinator(child)])
     return [child for child in children if has_content(child)]
 
 
@@ -121,6 +121,11 @@ def _group_brackets(children: list[Node]) -> list[Node]:
     if not any(map(has_content, children[:start])) or any("SBJ" in child.tags for child in children[start:end]):
         return children
     return [*children[:start], *_group_brackets([Node("PRN", children[start:end]), *children[end:]])]
+
+
+def _split_coordinator(node: Node) -> list[Node]:
+    """In `but not`, the adverb belongs to the conjunct after it."""
+    return node.children if node.label == "CONJP" and node.children[0].label == "CC" else [node]
 
 
 def _alike(first: Node, second: Node) -> bool:

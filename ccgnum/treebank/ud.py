@@ -142,7 +142,7 @@ def _marked(word: Word, left: list[Word], right: list[Word]) -> Phrase:
             raise Unconvertible("crossing branches")
         core = _fronted(word, _phrase(own[0]), body)
     elif own and own[0].relation == "conj":
-        core = make.prepositional(_conjoin(_leaf(word), own), body)
+        core = make.subordinate([_conjoin(_leaf(word), own)], body)
     else:
         core = make.subordinate([_leaf(word), *(leaf for child in own for leaf in _leaves(child))], body)
         core.category = PP if word.marks == "case" else core.category
@@ -175,7 +175,7 @@ def _after_verb(word: Word, verb: Phrase) -> Phrase:
     if word.relation == "obl" and phrase.shape is Shape.WORD and phrase.pos in ("IN", "TO"):  # stranded by a passive
         phrase.category = functor(PP, "/", NP)
         return phrase.to(Role.ARGUMENT)
-    if word.relation in ("obl", "advcl") and (selects(verb, phrase) or (phrase.category == PP and phrase.open_gaps())):
+    if word.relation in ("obl", "advcl") and selects(verb, phrase):
         return phrase.to(Role.ARGUMENT)
     return phrase
 

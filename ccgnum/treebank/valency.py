@@ -1,4 +1,4 @@
-"""Which prepositional phrases are a verb's arguments, for the treebanks that don't mark them."""
+"""Which prepositional phrases and infinitives are a verb's arguments, for the treebanks that don't mark them."""
 
 import tomllib
 from functools import cache
@@ -26,4 +26,7 @@ def _frames() -> frozenset[tuple[str, str]]:
 
 
 def selects(verb: Phrase, phrase: Phrase) -> bool:
-    return phrase.category == PP and (verb.head_word.word, phrase.head_word.word) in _frames()
+    """Whether a prepositional phrase or an infinitive is an argument. A stranded preposition always is."""
+    if phrase.category == PP:
+        return (verb.head_word.word, phrase.head_word.word) in _frames() or bool(phrase.open_gaps())
+    return phrase.category == r"S[to]\NP" and (verb.head_word.word, "infinitive") in _frames()
