@@ -98,6 +98,7 @@ def _assemble(tensors: dict[str, Any]) -> Model:
     sizes, symbols = Sizes(**header["sizes"]), len(grammar.symbols)
     shapes = Network.shapes(sizes, len(header["features"]), grammar.lexical, len(header["pos"]))
     arrays = {name: tensors[f"network.{name}"].astype(np.float32) for name in shapes}
+    ranges: list[tuple[Any, int, float]]
     ranges = [(rules.left, 0, symbols), (rules.right, UNARY, symbols), (rules.result, 0, symbols)]
     ranges += [(grammar.rule_kinds, 0, len(grammar.rule_names)), (rules.cost, 0, np.inf)]
     sound = (

@@ -122,7 +122,7 @@ class Parser:
 
 
 def _likely(probabilities: Floats, beta: float, tags: Sequence[Category]) -> list[Alternative]:
-    kept = np.flatnonzero(probabilities >= beta * probabilities.max())
+    kept = np.flatnonzero(probabilities >= beta * probabilities.max()).tolist()
     return sorted((Alternative(tags[at], float(probabilities[at])) for at in kept), key=lambda each: -each.probability)
 
 

@@ -38,7 +38,7 @@ class Scores(NamedTuple):
         columns = np.array([ids[name] if name in ids else ids.get(Category(name), -1) for name in self.categories], int)
         supertags = np.full((size, grammar.lexical), -np.inf, np.float32)
         supertags[:, columns[columns >= 0]] = given[:, columns >= 0]
-        for word in np.flatnonzero(supertags.max(1) == -np.inf):
+        for word in np.flatnonzero(supertags.max(1) == -np.inf).tolist():
             raise CcgnumError(f"none of the supertags for '{self.tokens[word]}' is in the model's grammar")
         if self.attachments is None:
             marks = np.array([grammar.tags[tag].is_punctuation for tag in supertags.argmax(1)])

@@ -5,13 +5,14 @@ import sys
 from typing import Any
 
 import click
-from ccgnum.cli.convert import convert
-from ccgnum.cli.evaluate import evaluate
-from ccgnum.cli.inspect import inspect
-from ccgnum.cli.parse import parse, tag
-from ccgnum.cli.train import train
 
 from ccgnum.errors import CcgnumError
+
+from .convert import convert
+from .evaluate import evaluate
+from .inspect import inspect
+from .parse import parse, tag
+from .train import train
 
 
 class _Commands(click.Group):

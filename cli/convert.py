@@ -3,7 +3,8 @@
 from pathlib import Path
 
 import click
-from ccgnum.cli import shared
+
+from . import shared
 
 
 @click.command()

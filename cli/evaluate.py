@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 import orjson
-from ccgnum.cli import shared
 
 import ccgnum
+
+from . import shared
 
 
 @click.command("eval")

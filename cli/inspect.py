@@ -5,9 +5,10 @@ from typing import Any
 
 import click
 import orjson
-from ccgnum.cli import shared
 
 import ccgnum
+
+from . import shared
 
 
 def _outline(facts: dict[str, Any], indent: str = "") -> Iterator[str]:

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import click
-from ccgnum.cli import shared
 
 import ccgnum
 from ccgnum.files import name_of, read_lines
+
+from . import shared
 
 if TYPE_CHECKING:
     from ccgnum.parser import Parser

@@ -109,5 +109,6 @@ def write_records(parses: Iterable[Parse], format: str | None, output: Path | No
             if on_terminal:
                 file.flush()
         file.flush()
-    if statuses["fragments"] or statuses["skipped"]:
-        say(f"of {statuses.total():,} sentences, {statuses['fragments']:,} in fragments and {statuses['skipped']:,} skipped")
+    fragments, skipped = statuses["fragments"], statuses["skipped"]
+    if fragments or skipped:
+        say(f"sentences: {statuses.total():,}; in fragments: {fragments:,}; skipped: {skipped:,}")

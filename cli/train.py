@@ -1,19 +1,22 @@
 """`ccgnum train`."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
-from ccgnum.cli import shared
 
 import ccgnum
 from ccgnum.training.settings import Settings
 
+from . import shared
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 _POSITIVE, _SHARE = click.IntRange(1), click.FloatRange(0, 0.9)
 
 
-def _setting(name: str, kind: click.ParamType[Any], text: str) -> Any:
+def _setting(name: str, kind: Any, text: str) -> Callable[[Command], Command]:
     return click.option(f"--{name.replace('_', '-')}", type=kind, default=getattr(Settings, name), help=text)
 
 

@@ -28,14 +28,20 @@ class Chart(NamedTuple):
 
     @classmethod
     def empty(cls, items: int, words: int, symbols: int) -> "Chart":
-        spans = words + 1, words + 1
+        """Room for this many items, and then for one more span and for every word's tags."""
+        items, spans = items + symbols + MAX_TAGS * words, (words + 1, words + 1)
         return cls(
-            np.empty(items, np.int16),
-            np.empty(items, np.float32),
-            *(np.empty(items, np.int32) for _ in range(3)),
-            *(np.empty(spans, np.int32) for _ in range(2)),
-            *(np.empty(spans, np.float32) for _ in range(3)),
-            np.zeros(symbols, np.int32),
+            symbol=np.empty(items, np.int16),
+            regret=np.empty(items, np.float32),
+            step=np.empty(items, np.int32),
+            left=np.empty(items, np.int32),
+            right=np.empty(items, np.int32),
+            first=np.empty(spans, np.int32),
+            end=np.empty(spans, np.int32),
+            least=np.empty(spans, np.float32),
+            inside=np.empty(spans, np.float32),
+            outside=np.empty(spans, np.float32),
+            slot=np.zeros(symbols, np.int32),
         )
 
 
@@ -67,12 +73,12 @@ def fill(chart: Chart, tables: Tables, scores: Regrets, start: int, size: int, b
         for i in range(size - width + 1):
             j = i + width
             base, room = count, np.float32(budget) - chart.outside[i, j]
-            if count + len(slot) > len(symbols):
+            if count + len(slot) + MAX_TAGS * size > len(symbols):
                 effort = min(effort, -1)
             if width == 1:
                 for rank in range(MAX_TAGS):
                     tag, regret = scores.tags[start + i, rank], scores.tag_regret[start + i, rank]
-                    if regret > room or regret == np.inf or count == len(symbols):
+                    if regret > room or regret == np.inf:
                         break
                     count, _ = offer(base, count, tag, regret, tag, NONE, NONE)
             elif chart.inside[i, j] <= room and effort >= 0:

@@ -1,6 +1,6 @@
 """Derivations as linguists draw them: words above, and a labelled line under each step."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from unicodedata import combining, east_asian_width
 
@@ -9,9 +9,18 @@ from ccgnum.parse import Parse, Status
 
 _GAP = 2
 _LABELS = {
-    "fa": ">", "fc": ">B", "fx": ">Bx", "gfc": ">Bn", "gfx": ">Bxn",
-    "ba": "<", "bc": "<B", "bx": "<Bx", "gbc": "<Bn", "gbx": "<Bxn",
-    "tr": "T", "coord": "&",
+    "fa": ">",
+    "fc": ">B",
+    "fx": ">Bx",
+    "gfc": ">Bn",
+    "gfx": ">Bxn",
+    "ba": "<",
+    "bc": "<B",
+    "bx": "<Bx",
+    "gbc": "<Bn",
+    "gbx": "<Bxn",
+    "tr": "T",
+    "coord": "&",
 }
 
 
@@ -32,7 +41,7 @@ def _levels(trees: list[Tree]) -> list[list[Tree]]:
     return levels
 
 
-def _row(cells: list[tuple[int, int, str]]) -> str:
+def _row(cells: Sequence[tuple[int, int, str]]) -> str:
     """Each text centred between two columns."""
     row, at = "", 0
     for start, end, text in cells:

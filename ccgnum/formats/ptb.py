@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 from ccgnum.errors import InputError
 from ccgnum.text.escapes import unescape
 
-_PIECE = re.compile(r"[()]|[^\s()]+(?:[\u00a0\u2009\u202f]+[^\s()]+)*")  # a word may have a thin or no-break space inside
+_PIECE = re.compile(
+    r"[()]|[^\s()]+(?:[\u00a0\u2000-\u200a\u202f]+[^\s()]+)*"
+)  # a word may have a thin or no-break space inside
 
 
 @dataclass(eq=False)

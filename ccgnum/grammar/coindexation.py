@@ -86,6 +86,10 @@ def _arity(category: Category) -> int:
     return 1 + _arity(category.result) if category.slash else 0
 
 
+def _variables(term: Term | None) -> list[int]:
+    return [term.variable, *_variables(term.result), *_variables(term.argument)] if term else []
+
+
 def _on_spine(part: Category, category: Category) -> bool:
     return part is category or (bool(category.slash) and _on_spine(part, category.result))
 
@@ -103,17 +107,16 @@ def _links(
     inner = [pair for pair in reversed(arguments[:at]) if is_nominal(pair[0])]
     if category == r"(NP\NP)/NP" and at and term.result.argument:  # "in which": the preposition modifies the clause
         yield term.result.argument.variable, arguments[at - 1][1].variable
-    if inner and inner[-1][0] == "NP[expl]" and (at > 1 or len(arguments) > 2 or form in ("to", "ng")):
+    if form and inner and inner[-1][0] == "NP[expl]" and (len(arguments) > 2 or form == "to"):
         if form in ("adj", "pss") and at > 1:  # "it is clear that": what is clear is the clause
             yield hole, arguments[at - 1][1].variable
-        if form != "ng" or at > 1:
-            return
+        return
     for filler, filler_term in outer if not subject_control else ():
         if filler == "NP/NP" and filler_term.result:  # "some of which"
             yield hole, filler_term.result.variable
             return
         if skeleton(filler) == skeleton(sought) or (is_nominal(filler) and is_nominal(sought)):
-            yield hole, filler_term.variable
+            yield from zip(_variables(term.argument), _variables(filler_term), strict=True)
             return
     if not is_nominal(sought):
         return

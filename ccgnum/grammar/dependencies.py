@@ -80,15 +80,14 @@ class _Heads:
     def change(self, item: _Item, category: Category) -> Term:
         """Type-raising and type-changing. A clause that becomes a modifier takes its host for what it lacked."""
         source, term = item.category, item.term
-        if skeleton(source) == skeleton(category):
+        if skeleton(source) == skeleton(category) and not category.is_modifier:
             return term
         if not category.slash:
             return Term(term.variable)
         result = fresh(category.result, self.new())
         if category.is_modifier:
             if term.argument and source.slash:
-                takes_subject = is_nominal(source.argument) and category.result.slash == "\\" and result.argument
-                if takes_subject and result.argument:
+                if is_nominal(source.argument) and category.result.slash == "\\" and result.argument:  # the subject
                     self.link(term.argument.variable, result.argument.variable)
                 elif is_nominal(source.argument) == is_nominal(category.result):
                     self.link(term.argument.variable, result.variable)

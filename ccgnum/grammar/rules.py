@@ -81,7 +81,7 @@ def combine(left: Category, right: Category) -> tuple[tuple[Rule, Category], ...
         results.append((Rule.COORDINATION, bind(left, values[0])))
     if right.is_punctuation:
         results.append((Rule.RIGHT_PUNCTUATION, left))
-    if left.is_punctuation:
+    if left.is_punctuation and left != right:
         results.append((Rule.LEFT_PUNCTUATION, right))
     if left in COORDINATORS and not right.conjunct and not right.is_punctuation:
         results += [(Rule.CONJUNCTION, conjoined(right)), (Rule.CONJUNCTION, functor(right, "\\", right))]
@@ -101,6 +101,8 @@ def identify(result: Category, left: Category, right: Category | None = None) ->
         return Rule.TYPE_RAISING if raised else Rule.TYPE_CHANGING
     found = combine(left, right)
     for rule, category in sorted(found, key=lambda pair: pair[1] != result):
+        if rule in ABSORPTION and category.slash and category != result:
+            continue
         if unify(category.conjunct or category, result.conjunct or result) and skeleton(category) == skeleton(result):
             return rule
     if left.is_punctuation or left == "conj":

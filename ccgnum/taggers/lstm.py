@@ -1,6 +1,7 @@
 """Stacked bi-LSTMs under three heads: supertags, POS tags and attachments."""
 
 from collections.abc import Callable, Mapping
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -99,7 +100,7 @@ class Network:
         def backward(d: Logits) -> Gradients:
             gradients: Gradients = {}
             d = d._replace(attachments=backward_attach(d.attachments, gradients))
-            dx = sum(head(part, gradients) for head, part in zip(backward_heads, d, strict=True))
+            dx = reduce(np.add, (head(part, gradients) for head, part in zip(backward_heads, d, strict=True)))
             for layer in (backward_relu, backward_hidden, backward_top):
                 dx = layer(dx, gradients)
             for depth, (backward_drop, backward_lstm) in reversed(list(enumerate(stack))):

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from ccgnum.text.tokeniser import CHUNK
+from ccgnum.text.words import STARTERS
 
 _ENDS_SENTENCE = re.compile(r"""[.!?…]["'”’»)\]_*]*$""")
 _HAS_STOP = re.compile(r"""[.!?…]["'”’»)\]_*]*(?: |$)|[:;]$""")
+_STOP_WITHIN = re.compile(r"[.!?]\S? ")
 _RUNS_ON = re.compile(r"(?:,|(?<!\S)(?:the|a|an|of|and|or|but|than|whose|its|their))$")
 _BULLET = re.compile(r"(?:[-*•‣–]|\d{1,2}[.)]|\(?[a-z]\))\s")
 _NARROWEST, _WIDEST = 30, 135  # columns at which text gets wrapped
@@ -45,7 +47,8 @@ def _divide(block: list[str], number: int) -> Iterator[tuple[int, list[str]]]:
         for line, following in zip(block, lines[1:], strict=False)
     ]
     stops = sum(bool(_HAS_STOP.search(line)) for line in lines)
-    is_prose = stops > 0 and stops * 12 >= len(lines)  # and not a list of sentences without stops
+    is_list = len(lines) > 2 and all(line[0].isupper() and not _STOP_WITHIN.search(line) for line in lines)
+    is_prose = stops * 12 >= len(lines) and not is_list
     start = 0
     for at, (line, following) in enumerate(pairwise(lines)):
         if not _wraps(line, following, full[at], is_prose, block[start].lstrip()[:1].islower()):
@@ -61,7 +64,8 @@ def _wraps(line: str, following: str, full: bool, is_prose: bool, in_lower_case:
         return True
     if following[:1].islower() and not in_lower_case:
         return is_prose or full
-    return full and is_prose and not _is_title(line)
+    starts_afresh = line[-1].isalnum() and following.partition(" ")[0] in STARTERS - {"I"}
+    return full and is_prose and not starts_afresh and not _is_title(line)
 
 
 def _is_title(line: str) -> bool:

@@ -6,19 +6,14 @@ from itertools import accumulate
 
 from ccgnum.text.layout import passages
 from ccgnum.text.sentence import Place, Sentence
-from ccgnum.text.tokeniser import TITLES, find_tokens
+from ccgnum.text.tokeniser import find_tokens
+from ccgnum.text.words import STARTERS, TITLES
 
 _STOPS = frozenset(".!?…")
 _CLOSERS = frozenset(["”", "’", "»", ")", "]", "''", "-RRB-"])
 _EITHER_SIDE = frozenset("\"'_*“")
 _OPENERS = _EITHER_SIDE | {"‘", "«", "(", "[", "``"}
 _CONTINUERS = frozenset([",", ";", ":"])
-# After an abbreviation or an ellipsis, only one of these words shows that a new sentence has begun.
-_STARTERS = frozenset(
-    "A After All Also Although An And As At Because Before But Do For He Her Here His How However I If In It Its Many "
-    "Most My No Now On Our She Since So Some That The Their Then There These They This Those We What When Where While "
-    "Who Why Yet You Your".split()
-)
 
 
 def split_sentences(lines: Iterable[str], file: str | None = None) -> Iterator[Sentence]:
@@ -68,7 +63,7 @@ def _is_boundary(opening: list[str], length: int, stop: str, following: str, clo
     if following in _CONTINUERS or (length == 1 and opening[0].isdigit()):  # "2." numbers an item
         return False
     if stop != "." and stop[-1] in ".…":
-        return following in _STARTERS and stop[:-1].lower() not in TITLES and not (length == 0 and stop[0].isalpha())
+        return following in STARTERS and stop[:-1].lower() not in TITLES and not (length == 0 and stop[0].isalpha())
     if following[0].islower() and following[1:2] == following[1:2].lower():  # "iPhones" can start a sentence
         first_word = next((token for token in opening if token[0].isalpha()), "")
         return first_word.islower() and not closed

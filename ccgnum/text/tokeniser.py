@@ -7,21 +7,10 @@ from itertools import accumulate, pairwise
 import regex
 
 from ccgnum.text.sentence import Place, Sentence
+from ccgnum.text.words import ABBREVIATIONS, BEFORE_NUMBERS, FUSED
 
 # White space, zero-width spaces, direction marks and control characters all separate tokens.
 CHUNK = re.compile(r"[^\s\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]+")
-
-TITLES = frozenset(
-    "mr mrs ms messrs mme mlle dr drs prof st mt ft gen col lt sgt capt cmdr adm maj gov sen rep rev hon pres "
-    "vs v cf viz e.g i.e approx".split()
-)
-_ABBREVIATIONS = TITLES | frozenset(
-    "jr sr inc ltd corp co bros dept univ assn etc esq ave blvd rd jan feb aug sept oct nov dec calif fla "
-    "ph.d lbs oz tel ext eds".split()
-)
-_BEFORE_NUMBERS = frozenset("no nos fig figs vol vols p pp ch sec art eq ref ca mar apr jun jul sep est".split())
-_FUSED = {"cannot": 3, "gonna": 3, "wanna": 3, "gotta": 3, "lemme": 3, "gimme": 3, "im": 1, "ive": 1, "thats": 4}
-_FUSED |= {verb + "nt": len(verb) for verb in "do does did is was were are has have had could would should".split()}
 
 _TOKEN = regex.compile(
     r"""
@@ -49,7 +38,7 @@ _LONGEST_REMEMBERED = 40
 
 def _is_abbreviation(word: str, before_number: bool) -> bool:
     lower = word.lower()
-    return lower in _ABBREVIATIONS or (before_number and lower in _BEFORE_NUMBERS) or bool(_INITIALS.fullmatch(word))
+    return lower in ABBREVIATIONS or (before_number and lower in BEFORE_NUMBERS) or bool(_INITIALS.fullmatch(word))
 
 
 def _split(chunk: str, before_number: bool) -> tuple[str, ...]:
@@ -74,7 +63,7 @@ def _split(chunk: str, before_number: bool) -> tuple[str, ...]:
 
 
 def _split_clitics(word: str) -> list[str]:
-    if cut := _FUSED.get(word.lower()) if word != "IM" else 0:
+    if cut := FUSED.get(word.lower()) if word != "IM" else 0:
         return [word[:cut], word[cut:]]
     clitics: list[str] = []
     while len(clitics) < 3 and (match := _CLITIC.search(word)):
@@ -91,7 +80,7 @@ def find_tokens(text: str) -> tuple[list[str], list[tuple[int, int]]]:
     offsets: list[tuple[int, int]] = []
     for match in CHUNK.finditer(text):
         chunk = match[0]
-        if chunk.isalpha() and chunk.isascii() and chunk.lower() not in _FUSED:
+        if chunk.isalpha() and chunk.isascii() and chunk.lower() not in FUSED:
             tokens.append(chunk)
             offsets.append(match.span())
             continue

@@ -73,7 +73,7 @@ class Examples:
         spelling = int(rng.choice(4, p=(0.3, 0.3, 0.1, 0.3) if len(rows) <= 20 else (0.5, 0.4, 0.1, 0.0)))
         if len(rows) > 1 and self._is_stop[rows[-1, 0]] and (spelling in (_AS_WRITTEN, _TITLE) or rng.random() < 0.5):
             rows = rows[:-1]
-        if spelling != _LOWER and len(rows) <= 20 and rng.random() < (0.7 if spelling == _TITLE else 0.3):
+        if len(rows) <= 20 and rng.random() < (0.7 if spelling == _TITLE else 0.3):
             for at in np.flatnonzero(self._is_article[rows[:-1, 0]])[::-1]:
                 if rows[at + 1, 3] == at:  # the next word takes over the start of the noun phrase
                     head, rows = rows[at, 3], np.delete(rows, at, 0)

@@ -97,7 +97,7 @@ def train(
             loss = progress.loss / progress.batch
             progress.epoch, progress.batch, progress.loss = progress.epoch + 1, 0, 0.0
             report(f"epoch {progress.epoch}: loss {loss:.3f}; dev {shown}; {time.monotonic() - began:.0f} s")
-            if _merit(scores) >= _merit(progress.best_scores):
+            if not progress.best_epoch or _merit(scores) > _merit(progress.best_scores):
                 progress.best_epoch, progress.best_scores = progress.epoch, scores
                 for name, array in model.network.arrays().items():
                     best[name][:] = array

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from ccgnum.grammar.category import Category, functor
-from ccgnum.treebank.constructions import WH_TAGS, coordination, gap, headed, subject_of, taking
+from ccgnum.treebank.constructions import WH_TAGS, coordination, gap, headed, retyped, subject_of, taking
 from ccgnum.treebank.phrase import CLAUSE, NP, PP, N, Phrase, Role, Shape, Unconvertible
 
 DIRECT_QUESTION, INDIRECT_QUESTION = Category("S[wq]"), Category("S[qem]")
+RELATIVE = Category(r"NP\NP")
 
 
 def abstract(body: Phrase) -> Phrase:
@@ -53,7 +54,7 @@ def _wh_headed(filler: Phrase, category: Category) -> Phrase:
         if category == DIRECT_QUESTION:
             rest.category = Category("S[wq]/(S[q]/NP)")
             return taking(preposition, rest, PP)
-        preposition.category = Category(r"(NP\NP)/NP")
+        preposition.category = functor(RELATIVE, "/", NP)
         return headed([preposition.to(Role.ARGUMENT)], rest, [])
     if wh is not words[-1]:  # "just how old": the words before the wh-word modify all the rest
         first = filler.children[0]
@@ -95,6 +96,14 @@ def _wh_initial(filler: Phrase, category: Category) -> Phrase:
     return filler
 
 
+def cleft(clause: Phrase) -> Phrase:
+    """The relative clause of `it was Kim who left`, as an argument of the copula."""
+    if clause.verbal:
+        return retyped(clause, RELATIVE).to(Role.ARGUMENT)
+    clause.category = RELATIVE
+    return clause.to(Role.ARGUMENT)
+
+
 def topicalised(topic: Phrase, body: Phrase) -> Phrase:
     """`This I like`: the topic changes type, and takes the clause that lacks it."""
     for hole in body.open_gaps():
@@ -102,7 +111,7 @@ def topicalised(topic: Phrase, body: Phrase) -> Phrase:
     return taking(Phrase(Shape.TOPIC, topic.category, [topic.to(Role.HEAD)]), abstract(body), body.category)
 
 
-def right_node_raised(body: Phrase, filler: Phrase, label: int) -> Phrase:
+def right_node_raised(body: Phrase, filler: Phrase, label: int = -1) -> Phrase:
     """`likes _ and eats _ beans`."""
     holes = [hole for hole in body.open_gaps() if hole.index == label]
     for hole in holes:

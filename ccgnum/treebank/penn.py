@@ -222,6 +222,8 @@ def _adjectival(node: Node, children: list[Node]) -> Phrase:
 def _dependent(node: Node, verb: Phrase) -> Phrase:
     """Something after a verb."""
     label = kind(node)
+    if label == "SBAR" and "CLF" in node.tags:
+        return extraction.cleft(_phrase(node))
     if "PRD" in node.tags or "SBJ" in node.tags:
         is_argument = True
     elif label == "PP":

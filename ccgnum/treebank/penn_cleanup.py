@@ -17,6 +17,9 @@ _ASIDES = ("PRN", "CIT")
 def clean(root: Node) -> list[Token]:
     """Number the words of a tree, and prune it in place."""
     _prune(root)
+    for node in root:
+        if node.label in ("S", "SQ") and "CLF" in node.tags:
+            _mark_cleft(node)
     tokens = _rejoin_words(root)
     _prune(root)
     return tokens
@@ -37,6 +40,17 @@ def _prune(node: Node) -> bool:
     if node.children and node.children[0].label == "-NONE-" and node.children[0].link < 0:
         node.children[0].link = node.link
     return any(child.children or child.word for child in node.children)
+
+
+def _mark_cleft(clause: Node) -> None:
+    """Move the clause's tag to the two parts that it bears on: the expletive, and the relative clause."""
+    for child in clause.children:
+        if "SBJ" in child.tags:
+            child.tags |= {"EXPL"}
+        elif child.label == "VP":
+            _mark_cleft(child)
+        elif child.label == "SBAR" and not child.tags & {*ADVERBIAL, "PRD"}:
+            child.tags |= {"CLF"}
 
 
 def _glued(before: Node | None, leaf: Node, after: Node, beyond: Node | None) -> bool:
@@ -162,6 +176,7 @@ def _group_coordination(children: list[Node]) -> list[Node]:
         first = before.pop()
         if children[first].word:
             last = next((at for at in after if children[at].label != "RB" or children[first].label == "RB"), after[0])
+            last = after[0] if children[first].word.lower() == "whether" else last
         else:
             plain = next((at for at in after if children[at].label not in ("RB", "ADVP")), after[0])
             last = next((at for at in after if _alike(children[first], children[at])), plain)

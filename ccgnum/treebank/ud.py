@@ -109,7 +109,12 @@ def _extend(core: Phrase, right: Sequence[Word]) -> Phrase:
     at = 0
     while at < len(right):
         run = _leading_conjuncts(right[at:])
-        core = _conjoin(core, run) if run else make.headed([], core, [_beside(right[at])])
+        if run:
+            core = _conjoin(core, run)
+        elif right[at].relation == "raised":
+            core = extraction.right_node_raised(core, _phrase(right[at]))
+        else:
+            core = make.headed([], core, [_beside(right[at])])
         at += len(run) or 1
     return core
 
@@ -172,9 +177,10 @@ def _after_verb(word: Word, verb: Phrase) -> Phrase:
     if word.relation in _ARGUMENTS:
         return _before_verb(word)
     phrase = _beside(word)
-    if word.relation == "obl" and phrase.shape is Shape.WORD and phrase.pos in ("IN", "TO"):  # stranded by a passive
-        phrase.category = functor(PP, "/", NP)
-        return phrase.to(Role.ARGUMENT)
+    if word.relation == "obl" and not word.children and word.pos in ("IN", "TO"):  # stranded by a passive
+        return make.head_final([_leaf(word)], functor(PP, "/", NP)).to(Role.ARGUMENT)
+    if word.relation == "cleft":
+        return extraction.cleft(phrase)
     if word.relation in ("obl", "advcl") and selects(verb, phrase):
         return phrase.to(Role.ARGUMENT)
     return phrase

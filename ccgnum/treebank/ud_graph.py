@@ -49,6 +49,7 @@ class Word:
     parent: Word | None = None
     children: list[Word] = field(default_factory=list)
     filled_at: list[tuple[str, Word]] = field(default_factory=list)  # its enhanced dependencies
+    marks: str = ""  # the relation by which a promoted function word hung from its complement
 
     def __iter__(self) -> Iterator[Word]:
         yield self
@@ -70,8 +71,6 @@ class Word:
     def is_verb(self) -> bool:
         return self.pos in VERB_FORMS and not (self.pos == "TO" and self.marks == "case")
 
-    marks: str = ""  # the relation by which a promoted function word hung from its complement
-
 
 def reshape(rows: Sequence[Row]) -> tuple[Word, list[Token]]:
     top, tokens = _graph(rows)
@@ -81,6 +80,7 @@ def reshape(rows: Sequence[Row]) -> tuple[Word, list[Token]]:
     for word in list(top)[1:]:
         _expletive(word)
         _front(word)
+        _raise_shared_object(word)
     for word in _bottom_up(top):
         _promote_markers(word)
     _lift_crossing(top)
@@ -98,7 +98,7 @@ def _graph(rows: Sequence[Row]) -> tuple[Word, list[Token]]:
         raise Unconvertible("not a tree")
     rows = rejoin_rows(rows)
     top = Word(-1, "", "", "")
-    words = [Word(at, row.form.lower(), row.xpos, *row.relation.split(":")[:2]) for at, row in enumerate(rows)]
+    words = [Word(at, row.form.lower(), row.xpos, *row.relation.partition(":")[::2]) for at, row in enumerate(rows)]
     for word, row in zip(words, rows, strict=True):
         word.attach(words[row.head] if row.head >= 0 else top)
         word.filled_at = [(relation.partition(":")[0], words[head]) for relation, head in row.enhanced if head >= 0]
@@ -172,7 +172,11 @@ def _expletive(verb: Word) -> None:
             continue
         for subject in subjects:
             subject.relation = "obj" if subject.relation == "nsubj" else "ccomp"
-        expletive.relation, expletive.subtype = "nsubj", "expl" if subjects and expletive.word == "it" else ""
+        clefts = [child for child in verb.having("advcl") if child.subtype == "relcl" and not subjects]
+        for clause in clefts[:1]:
+            clause.relation = "cleft"
+        expletive.relation = "nsubj"
+        expletive.subtype = "expl" if (subjects or clefts) and expletive.word == "it" else ""
 
 
 def _stranded(word: Word) -> Word | None:
@@ -218,7 +222,8 @@ def _front(verb: Word) -> None:
         preposition.attach(_gap(governor, filler.relation, preposition))
     elif filler.relation in SUBJECTS:
         start = min(word.position for word in [governor, *governor.having("aux")])
-        Word(filler.position if governor is verb else start - 0.25, "NN", GAP, "nsubj").attach(governor)
+        place = max(word.position for word in filler) + 0.25 if governor is verb else start - 0.25
+        Word(place, "NN", GAP, "nsubj").attach(governor)
     elif filler.relation in ("obj", "iobj", "xcomp", "ccomp", "pred") and not filler.having("case"):
         _gap_after_verb(governor, "obj" if filler.relation != "pred" else "pred", filler.pos)
     start = min(word.position for word in filler)
@@ -285,6 +290,15 @@ def _find_gap(verb: Word) -> None:
         Word(min(w.position for w in [host, *host.having("aux")]) - 0.25, "NN", GAP, "nsubj").attach(host)
     elif relation in ("obj", "iobj", "xcomp"):
         _gap_after_verb(host, "obj")
+
+
+def _raise_shared_object(verb: Word) -> None:
+    """An object after conjuncts that are more than bare verbs leaves a gap in each."""
+    for shared in verb.having("obj"):
+        conjuncts = [c for c in verb.having("conj") if c.position < shared.position and shared.pos != GAP]
+        if any(conjunct.having(*SUBJECTS, "aux", "mark") for conjunct in conjuncts):
+            shared.relation = "raised"
+            _gap_after_verb(verb, "obj")
 
 
 def _promote_markers(word: Word) -> None:

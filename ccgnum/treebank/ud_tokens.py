@@ -11,8 +11,19 @@ _PENN_TAGS = frozenset(
     "VBZ WDT WP WP$ WRB ADD AFX GW HYPH NFP XX $ , . : `` '' -LRB- -RRB-".split()
 )
 _BY_UPOS = {
-    "ADJ": "JJ", "ADP": "IN", "ADV": "RB", "CCONJ": "CC", "DET": "DT", "INTJ": "UH", "NUM": "CD", "PART": "RB",
-    "PRON": "PRP", "PROPN": "NNP", "SCONJ": "IN", "SYM": "SYM", "PUNCT": ":",
+    "ADJ": "JJ",
+    "ADP": "IN",
+    "ADV": "RB",
+    "CCONJ": "CC",
+    "DET": "DT",
+    "INTJ": "UH",
+    "NUM": "CD",
+    "PART": "RB",
+    "PRON": "PRP",
+    "PROPN": "NNP",
+    "SCONJ": "IN",
+    "SYM": "SYM",
+    "PUNCT": ":",
 }
 _BY_MARK = {",": ",", ".": ".", "!": ".", "?": ".", "(": "-LRB-", ")": "-RRB-", "“": "``", "”": "''", "-": "HYPH"}
 

@@ -1,0 +1,108 @@
+import naive
+import numpy as np
+import pytest
+
+from ccgnum.nn.adam import Adam, total
+from ccgnum.nn.attachment import DISTANCES, attach
+from ccgnum.nn.dense import Dense, dropout
+from ccgnum.nn.lstm import BiLSTM, tanh
+from ccgnum.nn.weights import Ragged, Rows, Weights
+from ccgnum.taggers.lstm import Network, Sizes
+from ccgnum.training.examples import Batch
+from ccgnum.training.loop import loss_and_gradients
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@pytest.mark.parametrize("rows", [1, 2, 5, 6, 11, 97, 200])
+@pytest.mark.parametrize("outputs", [1, 16, 37])
+def test_dense_equals_numpy(rng, rows, outputs):
+    x, weights, bias = (rng.standard_normal(shape, np.float32) for shape in ((rows, 13), (13, outputs), (1, outputs)))
+    np.testing.assert_allclose(Dense(Weights(weights), Weights(bias))(x)[0], x @ weights + bias, atol=1e-4)
+
+
+def test_tanh_is_close_everywhere():
+    xs = np.linspace(-30, 30, 6001, dtype=np.float32)
+    np.testing.assert_allclose([tanh(x) for x in xs], np.tanh(xs), atol=1e-5)
+
+
+def test_lstm_equals_the_equations(rng):
+    lengths = np.array([3, 1, 7, 3])
+    x, weights, bias, rightward, leftward = (
+        rng.standard_normal(shape) for shape in ((14, 5), (5, 32), (1, 32), (4, 16), (4, 16))
+    )
+    layer = BiLSTM(Dense(Weights(weights), Weights(bias)), Weights(rightward), Weights(leftward))
+    expected = [
+        np.hstack(
+            [
+                naive.lstm(rows, weights[:, :16], bias[0, :16], rightward),
+                naive.lstm(rows[::-1], weights[:, 16:], bias[0, 16:], leftward)[::-1],
+            ]
+        )
+        for rows in np.split(x, np.cumsum(lengths)[:-1])
+    ]
+    np.testing.assert_allclose(layer(x, Ragged.of(lengths))[0], np.vstack(expected), atol=1e-4)
+
+
+def test_attachment_scores_equal_the_equation(rng):
+    x = rng.standard_normal((42, 6 + DISTANCES))
+    scores = attach(x, Ragged.of(np.array([2, 40])))[0][2:]
+    for j, i in np.ndindex(40, 40):
+        query, key = x[2 + j], x[2 + i]
+        expected = query[:3] @ key[3:6] / 4 + query[6:][min(j - i, DISTANCES) - 1] if i < j else -np.inf
+        assert scores[j, i] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("rate", [0.0, 0.3])
+def test_every_gradient_matches_finite_differences(rng, rate):
+    shapes = Network.shapes(Sizes(embedding=3, states=4, layers=2, hidden=5, attachment=2), 6, 4, 3)
+    network = Network({name: 0.6 * rng.standard_normal(shape) for name, shape in shapes.items()})
+    features = rng.integers(-1, 6, (8, 2), np.int32)
+    heads = np.array([-1, 0, 1, 0, -1, -1, 0, -1])
+    batch = Batch(features, np.array([4, 1, 3]), rng.integers(-1, 4, 8), rng.integers(0, 3, 8), heads)
+
+    def evaluate():
+        return loss_and_gradients(network, batch, 0.5, rate, np.random.default_rng(1))
+
+    gradients = evaluate()[1]
+    for name, weights in network.parameters.items():
+        exact, numeric = gradients[weights], np.zeros_like(weights.value)
+        if isinstance(exact, Rows):
+            rows, exact = exact, np.zeros_like(weights.value)
+            exact[rows.indices] = rows.values
+        for index in np.ndindex(numeric.shape):
+            for step, sign in ((1e-5, 1), (-2e-5, -1), (1e-5, 0)):
+                weights.value[index] += step
+                weights.changed()
+                numeric[index] += sign * evaluate()[0] / 2e-5 if sign else 0
+        assert np.abs(exact).max() > 1e-4, name
+        np.testing.assert_allclose(exact, numeric, atol=1e-5, rtol=1e-4, err_msg=name)
+
+
+def test_dropout_drops_its_share_and_keeps_the_mean(rng):
+    y = dropout(np.ones((400, 100), np.float32), 0.25, rng)[0]
+    assert (y == 0).mean() == pytest.approx(0.25, abs=0.01)
+    assert y.mean() == pytest.approx(1, abs=0.02)
+
+
+def test_adam_follows_the_paper(rng):
+    weights = Weights(rng.standard_normal((3, 2), np.float32))
+    expected, mean, square, optimiser = weights.value.astype(float), 0, 0, Adam([weights])
+    for step in range(1, 6):
+        gradient = 0.3 * rng.standard_normal((3, 2), np.float32)
+        optimiser.step({weights: gradient}, 0.1, step)
+        mean, square = 0.9 * mean + 0.1 * gradient, 0.98 * square + 0.02 * gradient**2
+        expected -= 0.1 * mean / (1 - 0.9**step) / np.sqrt(square / (1 - 0.98**step))
+    np.testing.assert_allclose(weights.value, expected, atol=1e-4)
+
+
+def test_sparse_gradients_add_up_and_leave_other_rows_alone():
+    weights = Weights(np.zeros((4, 1), np.float32))
+    parts = [{weights: Rows(np.array(rows), np.ones((2, 1), np.float32))} for rows in ([0, 2], [2, 3])]
+    summed = total(parts)
+    assert summed[weights].values.ravel().tolist() == [1, 2, 1]
+    Adam([weights]).step(summed, 0.1, 1)
+    np.testing.assert_allclose(weights.value.ravel(), [-0.1, 0, -0.1, -0.1], atol=1e-5)
