@@ -35,6 +35,7 @@ def sentences(text):
         ("“Yes,” she said 👍🏽👨‍👩‍👧 :)", "“ Yes , ” she said 👍🏽 👨‍👩‍👧 :)"),
         ("cafe\u0301, AT&T and/or No. 5? No.", "cafe\u0301 , AT&T and/or No. 5 ? No ."),
         ("a  b\tc\u00a0d\u200be", "a b c d e"),
+        ("(-5 or “.com”) in the '90s, US$5 for C++ #fun", "( -5 or “ .com ” ) in the '90s , US$ 5 for C++ #fun"),
         ("it ended.Then more", "it ended . Then more"),
     ],
 )

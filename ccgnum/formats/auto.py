@@ -85,7 +85,7 @@ def write(parse: Parse) -> str:
         steps = []
         for at, tree in enumerate(parse.trees, 1):
             steps += [Step(FRAGMENTS, Rule.FRAGMENTS, 2 if at < len(parse.trees) else 1), *tree.steps()]
-    words = zip(escape("\n".join(parse.tokens)).split("\n"), parse.pos, strict=True)
+    words = zip(*(escape("\n".join(column)).split("\n") for column in (parse.tokens, parse.pos)), strict=True)
     pieces: list[str] = []
     missing: list[int] = []  # how many children each open node still lacks
     for node in steps:

@@ -46,7 +46,7 @@ class SeenRules:
         uses: Counter[Category] = Counter()
         for instance, count in usage.instances.items():
             uses.update(dict.fromkeys(instance, count))
-        self._categories = {category for category, count in uses.items() if count >= least * least}
+        self._categories = {category for category, count in uses.items() if count >= 2 * least - 1}
         self._roots = {root: count for root, count in usage.roots.items() if count >= least}
         self._seen: Counter[tuple[Rule, Category, Category]] = Counter()
         self._open: set[tuple[Rule, Category | bool]] = set()

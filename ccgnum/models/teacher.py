@@ -62,6 +62,9 @@ class Teacher:
             self._pieces[word] = pieces if len(pieces) <= _MAX_PIECES else pieces[: _MAX_PIECES - 3] + pieces[-3:]
         return self._pieces[word]
 
+    def word_vector(self, word: str) -> Any:
+        return self.layers.encoder.get_input_embeddings().weight.numpy()[self._split(word)].mean(0)
+
     def length(self, words: Sequence[str]) -> int:
         return 2 + sum(len(self._split(word)) for word in words)
 

@@ -18,9 +18,10 @@ _TOKEN = regex.compile(
     | \w[\w.+-]{0,63}@\w[\w-]*+(?:\.\w[\w-]*+)+                 # e-mail address
     | -[LR][RCS]B-                                              # a bracket, as treebanks name it
     | ^[:;]-?[()DP]$                                            # emoticon
-    | ^[-−+]\d[\d.,]*(?<=\d)                                    # signed number
-    | ^[@#]\p{L}\w*+ | ^['’](?:\d0s|em|til|n['’])(?!\w) | ^\.\w++
-    | ^(?:US|A|C|HK|NZ)\$ | \p{L}(?:\+\+|\#)(?!\w)
+    | (?<=^|[(\[“]|^["‘'])                                      # only where a word can start:
+      (?: [-−+]\d[\d.,]*(?<=\d) | [@#]\p{L}\w*+                 #   -5, @name, #topic
+        | \.[\p{Ll}\d]++ | ['’](?:\d0s|em|til|n['’])(?!\w)      #   .com, .5, '90s
+        | (?:US|A|C|HK|NZ)\$ | \p{L}(?:\+\+|\#)(?!\w) )         #   US$, C++
     | (?P<word> (?P<part>[\p{L}\p{N}][\p{L}\p{M}\p{N}\u00ad\u200c\u200d\u2060]*+)
         (?: (?: [-‐‑/&'’ʼ_] | \.- | (?<=\d)[,:–](?=\d)
               | \.(?!(?<=\p{Ll}\p{Ll}\.)\p{Lu}\p{Ll}) )         # a stop, unless it lacks the space of a sentence's end
