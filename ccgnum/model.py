@@ -17,6 +17,7 @@ from ccgnum.grammar.category import Category
 from ccgnum.grammar.rules import Rule
 from ccgnum.grammar.tables import MAX_SYMBOLS, UNARY, Grammar, Rules
 from ccgnum.grammar.usage import Usage
+from ccgnum.nn import quantised
 from ccgnum.taggers.lstm import Network, Sizes
 from ccgnum.taggers.vocabulary import Vocabulary
 
@@ -114,4 +115,5 @@ def _assemble(tensors: dict[str, Any]) -> Model:
         Counter({tuple(map(Category, instance)): count for count, *instance in header["instances"]}),
         Counter({Category(root): count for root, count in header["roots"]}),
     )
-    return Model(grammar, usage, Vocabulary(header["features"]), header["pos"], sizes, Network(arrays), header["about"])
+    network = Network(arrays, quantised.is_supported())
+    return Model(grammar, usage, Vocabulary(header["features"]), header["pos"], sizes, network, header["about"])

@@ -2,6 +2,7 @@ import naive
 import numpy as np
 import pytest
 
+from ccgnum.nn import quantised
 from ccgnum.nn.adam import Adam, total
 from ccgnum.nn.attachment import DISTANCES, attach
 from ccgnum.nn.dense import Dense, dropout
@@ -22,6 +23,17 @@ def rng():
 def test_dense_equals_numpy(rng, rows, outputs):
     x, weights, bias = (rng.standard_normal(shape, np.float32) for shape in ((rows, 13), (13, outputs), (1, outputs)))
     np.testing.assert_allclose(Dense(Weights(weights), Weights(bias))(x)[0], x @ weights + bias, atol=1e-4)
+
+
+@pytest.mark.skipif(not quantised.is_supported(), reason="this CPU takes the floating-point path")
+@pytest.mark.parametrize("rows", [1, 3, 4, 9, 97, 200])
+@pytest.mark.parametrize(("inputs", "outputs"), [(1, 1), (13, 37), (288, 16)])
+def test_quantised_dense_is_exact_on_numbers_that_it_can_hold(rng, rows, inputs, outputs):
+    x, weights = rng.integers(-63, 64, (rows, inputs)), rng.integers(-127, 128, (inputs, outputs))
+    x[:, 0], weights[0], x[0], weights[:, 0] = -63, 127, 63, -127  # these set the scales, and try the largest sums
+    x, weights = x * rng.uniform(0.1, 9, (rows, 1)), weights * rng.uniform(0.1, 9, outputs)
+    layer = Dense(Weights(weights.astype(np.float32), quantised=True), Weights(np.ones((1, outputs), np.float32)))
+    np.testing.assert_allclose(layer(x.astype(np.float32))[0], x @ weights + 1, rtol=1e-4, atol=1e-2)
 
 
 def test_tanh_is_close_everywhere():

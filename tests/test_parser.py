@@ -1,11 +1,13 @@
+from dataclasses import replace
 from itertools import count, islice
 
 import numpy as np
 import pytest
 from trees import links
 
-from ccgnum import CcgnumError, Scores
+from ccgnum import CcgnumError, Parser, Scores
 from ccgnum.grammar.rules import Rule, identify
+from ccgnum.taggers.lstm import Network
 
 SENTENCES = [
     "Marcel proved completeness.",
@@ -68,6 +70,13 @@ def test_a_result_depends_on_neither_its_batch_nor_the_jobs(parser):
         parses = list(parser.parse_many(map(str, mixed), jobs=jobs))
         assert [parse.id for parse in parses] == list(range(1, 701))
         assert [(p.steps, p.score) for p in parses] == [(alone[each].steps, alone[each].score) for each in mixed]
+
+
+def test_the_floating_point_path_gives_the_same_parses(parser):
+    exact = Parser(replace(parser.model, network=Network(parser.model.network.arrays())))
+    for sentence in SENTENCES[:2] + SENTENCES[-3:]:
+        first, second = parser.parse(sentence), exact.parse(sentence)
+        assert (first.steps, first.score) == (second.steps, pytest.approx(second.score, abs=0.3))
 
 
 def test_parse_many_is_lazy(parser):

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgnum.jit import Floats
-from ccgnum.nn.product import add_product, padded
+from ccgnum.nn.panels import padded
+from ccgnum.nn.product import add_product
 from ccgnum.nn.weights import Backward, Gradients, Weights
 
 

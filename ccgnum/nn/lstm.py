@@ -13,7 +13,8 @@ import numpy as np
 
 from ccgnum.jit import Floats, kernel
 from ccgnum.nn.dense import Dense
-from ccgnum.nn.product import add_product, padded
+from ccgnum.nn.panels import padded
+from ccgnum.nn.product import Packed, add_product
 from ccgnum.nn.weights import Backward, Gradients, Ragged, Weights
 
 _ONE, _HALF = np.float32(1), np.float32(0.5)
@@ -76,7 +77,7 @@ def _row(sentences: Ragged, sentence: int, side: int, time: int) -> int:
 
 
 @kernel
-def _forward(trace: _Trace, side: int, sentences: Ragged, u: Floats, total: Floats, h: Floats, c: Floats) -> None:
+def _forward(trace: _Trace, side: int, sentences: Ragged, u: Packed, total: Floats, h: Floats, c: Floats) -> None:
     size, active = h.shape[1], len(h)
     for time in range(sentences.lengths[0]):
         while sentences.lengths[active - 1] <= time:

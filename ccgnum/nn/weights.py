@@ -11,16 +11,20 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgnum.jit import Floats, Ints
-from ccgnum.nn.product import pack
+from ccgnum.nn.panels import pack
+from ccgnum.nn.product import Packed
+from ccgnum.nn.quantised import quantise
 
 
 class Weights:
-    def __init__(self, value: Floats) -> None:
-        self.value = value
+    """With `quantised`, forward products are taken in 8 bits."""
+
+    def __init__(self, value: Floats, quantised: bool = False) -> None:
+        self.value, self.quantised = value, quantised
 
     @cached_property
-    def packed(self) -> Floats:
-        return pack(self.value)
+    def packed(self) -> Packed:
+        return quantise(self.value) if self.quantised else pack(self.value)
 
     @cached_property
     def packed_transpose(self) -> Floats:

@@ -34,8 +34,8 @@ class Logits(NamedTuple):
 class Network:
     """Each LSTM after the first adds its output to its input."""
 
-    def __init__(self, arrays: Mapping[str, Floats]) -> None:
-        self.parameters = weights = {name: Weights(array) for name, array in arrays.items()}
+    def __init__(self, arrays: Mapping[str, Floats], quantised: bool = False) -> None:
+        self.parameters = weights = {name: Weights(array, quantised) for name, array in arrays.items()}
 
         def dense(name: str) -> Dense:
             return Dense(weights[f"{name}.weights"], weights[f"{name}.bias"])

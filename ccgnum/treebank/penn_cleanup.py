@@ -139,7 +139,7 @@ def _group_brackets(children: list[Node]) -> list[Node]:
 
 def _split_coordinator(node: Node) -> list[Node]:
     """In `but not`, the adverb belongs to the conjunct after it."""
-    return node.children if node.label == "CONJP" and node.children[0].label == "CC" else [node]
+    return node.children if node.label == "CONJP" and [child.label for child in node.children[:1]] == ["CC"] else [node]
 
 
 def _alike(first: Node, second: Node) -> bool:
