@@ -19,6 +19,7 @@ PathLike = str | os.PathLike[str]
 STDIN = "<stdin>"
 _OPENERS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 
 
 def expand(paths: Iterable[PathLike]) -> list[Path]:
@@ -43,7 +44,7 @@ def name_of(path: Path) -> str:
 
 
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
-    """The lines of a file, or of standard input for "-", without line ends or byte-order marks."""
+    """The lines of a file, or of standard input for "-", without line ends, byte-order marks or colour codes."""
     name = name_of(path)
     raw = sys.stdin.buffer if name == STDIN else _OPENERS.get(path.suffix.lower(), open)(path, "rb")
     advice = f"not {encoding} text; name the file's encoding with --encoding"
@@ -52,7 +53,9 @@ def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
         with io.TextIOWrapper(raw, encoding, errors="surrogateescape") as file:
             for number, line in enumerate(file, 1):
                 if bad := _NOT_TEXT.search(line):
-                    raise InputError(name, number, f"column {bad.start() + 1} is {advice}")
+                    what = "a NUL, so this is " * (bad[0] == "\0")
+                    raise InputError(name, number, f"column {bad.start() + 1} is {what}{advice}")
+                line = _COLOUR.sub("", line) if "\x1b" in line else line
                 yield line.removesuffix("\n").removeprefix("\ufeff")
     except UnicodeError:
         raise InputError(name, number + 1, f"this is {advice}") from None

@@ -38,10 +38,11 @@ def test_a_record_says_where_it_came_from(run):
         ("a.txt", TEXT.rstrip().replace(" ", " \u00a0").encode(), []),
         ("a.txt", TEXT.encode("utf-16"), ["--encoding", "utf-16"]),
         ("a.txt", TEXT.encode("cp1252"), ["--encoding", "cp1252"]),
+        ("a.txt", TEXT.replace("Cats", "\x1b[1;31mCats\x1b[0m").encode(), []),
         ("a.txt.gz", gzip.compress(TEXT.encode()), []),
         ("a.txt.xz", lzma.compress(TEXT.encode()), []),
     ],
-    ids=["bom", "crlf", "spaces", "utf-16", "cp1252", "gz", "xz"],
+    ids=["bom", "crlf", "spaces", "utf-16", "cp1252", "colour", "gz", "xz"],
 )
 def test_a_file_as_people_save_it_equals_the_clean_one(run, name, content, options):
     Path(name).write_bytes(content)
@@ -83,7 +84,7 @@ def test_each_kind_of_input(run, kind, text, expected):
             b"Fine.\ncaf\xe9",
             "a.txt:2: column 4 is not utf-8 text; name the file's encoding with --encoding",
         ),
-        ("parse a.txt", "Hello".encode("utf-16-le"), "a.txt:1: column 2 is not utf-8"),
+        ("parse a.txt", "Hello".encode("utf-16-le"), "a.txt:1: column 2 is a NUL, so this is not utf-8"),
         ("parse missing.txt", b"", "missing.txt: No such file"),
         ("parse a.txt -o a.txt", b"Hello", "a.txt is also an input"),
         ("parse a.txt -o nowhere/b", b"Hello", "there is no folder nowhere"),
