@@ -32,7 +32,7 @@ def _setting(name: str, kind: Any, text: str) -> Callable[[Command], Command]:
 @_setting("learning_rate", click.FloatRange(0, min_open=True), "At its peak.  [default: 0.004; 0.001 with --init]")
 @_setting("batch_words", _POSITIVE, "Words in each step.")
 @_setting("dropout", _SHARE, "Share of units dropped.")
-@_setting("variation", _SHARE, "Share of sentences shown in another case, or without their stop or articles.")
+@_setting("variation", _SHARE, "Share of sentences shown in another case, or without their last stop.")
 @_setting("min_tag_count", _POSITIVE, "Ignore rarer supertags.  [default: 1, plus 1 for each 250,000 words]")
 @_setting("max_features", _POSITIVE, "The most words, affixes and shapes to learn vectors for.")
 @_setting("embedding", _POSITIVE, "Size of a word's vector.")

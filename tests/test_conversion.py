@@ -8,6 +8,7 @@ from trees import as_conllu, converted, links
 from ccgnum import Category
 from ccgnum.formats import conllu
 from ccgnum.grammar.rules import Origin, Rule, identify, normal_form
+from ccgnum.models.headlines import headlines
 from ccgnum.models.questions import questions
 from ccgnum.treebank import ud
 from ccgnum.treebank.corpus import Tally, convert
@@ -78,3 +79,26 @@ def test_questions_made_from_a_statement():
     made = {" ".join(parse.tokens): parse for parse in convert(trees, ud.to_phrase, "test", Tally())}
     assert "through.1.town" in links(made["What town does the river run through ?"])
     assert "runs.1.river" in links(made["What river runs through town ?"])
+
+
+@pytest.mark.parametrize(
+    ("statement", "headline"),
+    [
+        (
+            "(S (NP-SBJ (DT The) (NN team)) (VP (VBD tried) (NP (DT a) (NN trick))) (. .))",
+            "(S (NP-SBJ (NN team)) (VP (VBZ tries) (NP (NN trick))))",
+        ),
+        (
+            "(S (NP-SBJ (DT A) (NN man)) (VP (VBD was) (VP (VBN held) (PP-LOC (IN in) (NP (NNP Leeds))))))",
+            "(S (NP-SBJ (NN man)) (VP (VBN held) (PP-LOC (IN in) (NP (NNP leeds)))))",
+        ),
+    ],
+)
+def test_a_headline_made_from_a_statement(statement, headline):
+    (made,) = headlines(converted(statement), {"tried": "try"}, Random(0))
+    expected = converted(headline)
+    assert ([word.lower() for word in made.tokens], made.pos, made.steps) == (
+        expected.tokens,
+        expected.pos,
+        expected.steps,
+    )

@@ -85,14 +85,11 @@ def test_fine_tuning_adds_words_and_tags_and_keeps_the_old(corpus, trained, tmp_
     assert ccgnum.evaluate(parser, corpus)["labelled_f1"] > 95
 
 
-def test_a_headline_made_from_a_sentence_has_the_right_attachments(trained):
-    whole = "(S (NP-SBJ (DT the) (NN cat)) (VP (VBZ sees) (NP (DT the) (NN dog)) (ADVP (RB often))) (. .))"
-    headline = converted(whole.replace("(DT the)", "").replace("(. .)", ""))
-    examples = Examples([converted(whole)], Model.load(trained))
+def test_a_varied_sentence_keeps_its_labels(corpus, trained):
+    examples = Examples(corpus[:1], Model.load(trained))
     batches = (examples.batch(np.array([0]), 1.0, np.random.default_rng(seed)) for seed in range(30))
-    assert {tuple(batch.attachments) for batch in batches if batch.lengths[0] == 4} == {
-        tuple(attachments(headline.steps))
-    }
+    whole = tuple(attachments(corpus[0].steps))
+    assert {tuple(batch.attachments) for batch in batches} == {whole, whole[:-1]}
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ from ccgnum.grammar.usage import Usage
 from ccgnum.model import Model
 from ccgnum.models import distillation
 from ccgnum.models.corpora import RAW, TREEBANKS, raw_sentences
+from ccgnum.models.headlines import headlines
 from ccgnum.models.questions import questions
 from ccgnum.models.teacher import ENCODER, Teacher, train_teacher
 from ccgnum.parse import Parse
@@ -69,6 +70,10 @@ class Recipe:
         source = self.data / TREEBANKS[name].path.format(split)
         return self._derivations(f"{name}-{split}", partial(read_treebank, [source]))
 
+    def _ud_trees(self) -> Iterator[tuple[int, list[conllu.Row]]]:
+        for name in ("ewt", "gum"):
+            yield from conllu.read(read_lines(self.data / TREEBANKS[name].path.format("train")), name)
+
     @cached_property
     def general(self) -> list[Parse]:
         return [parse for name in ("ewt", "gum", "masc") for parse in self._converted(name, "train")]
@@ -81,13 +86,7 @@ class Recipe:
     def questions(self) -> list[Parse]:
         def make() -> Iterator[Parse]:
             rng = Random(0)
-            trees = (
-                (line, question)
-                for name in ("ewt", "gum")
-                for line, rows in conllu.read(read_lines(self.data / TREEBANKS[name].path.format("train")), name)
-                for _ in range(2)
-                for question in questions(rows, rng)
-            )
+            trees = ((line, each) for line, rows in self._ud_trees() for _ in range(2) for each in questions(rows, rng))
             parses = convert(trees, ud.to_phrase, "questions", Tally())
             return (parse for parse in parses if parse.steps[0].category in ("S[wq]", "S[q]"))
 
@@ -137,9 +136,18 @@ class Recipe:
         ]
 
     @cached_property
+    def headlines(self) -> list[Parse]:
+        def make() -> Iterator[Parse]:
+            rng = Random(0)
+            lemmas = {row.form: row.lemma for _, rows in self._ud_trees() for row in rows if row.xpos in ("VBD", "VBN")}
+            return (each for parse in self.general + self.silver for each in headlines(replace(parse), lemmas, rng))
+
+        return self._derivations("headlines", make)
+
+    @cached_property
     def final(self) -> Model:
         def parses() -> list[Parse]:
-            return 2 * self.general + self.craft + self.questions + self.silver
+            return 2 * self.general + self.craft + self.questions + self.silver + 2 * self.headlines
 
         return self._model("final", parses, FINAL, lambda: self.first)
 

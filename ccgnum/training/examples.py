@@ -15,7 +15,7 @@ from ccgnum.parse import Parse, known_pos
 _FORGET_ALWAYS, _FORGET_RARE = 0.03, 0.6  # a word is hidden with the first chance, plus the second over its count
 _SPELLINGS = (str, str.lower, str.upper, lambda word: word[:1].upper() + word[1:])
 _AS_WRITTEN, _LOWER, _UPPER, _TITLE = range(4)
-_ARTICLES, _STOPS = ("a", "an", "the"), (".", "?", "!")
+_STOPS = (".", "?", "!")
 
 
 class Batch(NamedTuple):
@@ -47,7 +47,6 @@ class Examples:
         self._features = np.stack([model.vocabulary.encode(map(spell, types)) for spell in _SPELLINGS])
         rows = self._features[_AS_WRITTEN, :, 0] + 1
         self._forget = _FORGET_ALWAYS + _FORGET_RARE / np.bincount(rows, np.bincount(columns[0]))[rows]
-        self._is_article = np.array([word.lower() in _ARTICLES for word in types])
         self._is_stop = np.array([word in _STOPS for word in types])
 
     def split(self, order: Ints, words: int) -> list[Ints]:
@@ -69,14 +68,8 @@ class Examples:
         return Batch(features, lengths, *rows[:, 1:].T)
 
     def _vary(self, rows: Ints, rng: np.random.Generator) -> tuple[Ints, int]:
-        """A sentence as it might be typed in haste, shouted, or set as a headline."""
+        """A sentence as it might be typed in haste, shouted, or set as a title."""
         spelling = int(rng.choice(4, p=(0.3, 0.3, 0.1, 0.3) if len(rows) <= 20 else (0.5, 0.4, 0.1, 0.0)))
         if len(rows) > 1 and self._is_stop[rows[-1, 0]] and (spelling in (_AS_WRITTEN, _TITLE) or rng.random() < 0.5):
             rows = rows[:-1]
-        if len(rows) <= 20 and rng.random() < (0.7 if spelling == _TITLE else 0.3):
-            for at in np.flatnonzero(self._is_article[rows[:-1, 0]])[::-1]:
-                if rows[at + 1, 3] == at:  # the next word takes over the start of the noun phrase
-                    head, rows = rows[at, 3], np.delete(rows, at, 0)
-                    rows[rows[:, 3] > at, 3] -= 1
-                    rows[at, 3] = head
         return rows, spelling
