@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccgnum.jit import Floats
-from ccgnum.nn.panels import padded
-from ccgnum.nn.product import add_product
+from ccgnum.jit import Floats, kernel
+from ccgnum.nn.panels import BLOCK, padded
+from ccgnum.nn.product import Packed, add_product
 from ccgnum.nn.weights import Backward, Gradients, Weights
 
 
@@ -17,8 +17,7 @@ class Dense(NamedTuple):
     def __call__(self, x: Floats) -> tuple[Floats, Backward]:
         width = self.bias.value.shape[1]
         y = np.empty((len(x), padded(width)), x.dtype)
-        y[:, :width], y[:, width:] = self.bias.value, 0
-        add_product(x, self.weights.packed, y, len(x))
+        _affine(x, self.weights.packed, self.bias.value[0], y)
 
         def backward(dy: Floats, gradients: Gradients) -> Floats:
             gradients[self.weights] = x.T @ dy
@@ -26,6 +25,19 @@ class Dense(NamedTuple):
             return dy @ self.weights.value.T
 
         return np.ascontiguousarray(y[:, :width]), backward
+
+
+@kernel
+def _affine(x: Floats, weights: Packed, bias: Floats, y: Floats) -> None:
+    """A block at a time, so that the product finds the bias in cache."""
+    for block in range(0, len(x), BLOCK):
+        rows = y[block : block + BLOCK]
+        for row in rows:
+            for k in range(len(bias)):
+                row[k] = bias[k]
+            for k in range(len(bias), len(row)):
+                row[k] = 0
+        add_product(x[block:], weights, rows, len(rows))
 
 
 def relu(x: Floats) -> tuple[Floats, Backward]:
