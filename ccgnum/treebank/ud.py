@@ -8,7 +8,9 @@ from ccgnum.treebank import constructions as make
 from ccgnum.treebank import extraction, nominals
 from ccgnum.treebank.extraction import DIRECT_QUESTION, INDIRECT_QUESTION
 from ccgnum.treebank.phrase import ADJECTIVAL, NP, PP, Phrase, Role, Shape, Token, Unconvertible
-from ccgnum.treebank.ud_graph import FRONTED, GAP, SUBJECTS, TOUGH, Word, reshape
+from ccgnum.treebank.ud_gaps import TOUGH
+from ccgnum.treebank.ud_graph import FRONTED, GAP, SUBJECTS, Word
+from ccgnum.treebank.ud_heads import reshape
 from ccgnum.treebank.valency import selects
 
 _ARGUMENTS = ("obj", "iobj", "xcomp", "ccomp", "pred", "complement", *SUBJECTS)
