@@ -1,6 +1,5 @@
 """From text to output, through the API and the command. The command's times include its start."""
 
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -13,13 +12,21 @@ COMMAND = Path(sys.executable).with_name("ccgnum")
 SENTENCE = "The committee that met on Monday has asked the minister to explain why the bridge was closed last year."
 
 
+# A child's peak memory starts from its parent's, so a small process has to stand between this one and the command.
+PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
 def command(*arguments):
-    """Run it, and return its peak memory in MB."""
-    child = subprocess.Popen([COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(status)
-    assert child.returncode == 0
-    return round(usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+    subprocess.run([COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+
+
+def peak_megabytes(*arguments):
+    peak = int(subprocess.check_output([sys.executable, "-c", PEAK, COMMAND, *map(str, arguments)]))
+    return round(peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
 
 
 def test_api_one_sentence(measure, parser):
@@ -43,7 +50,9 @@ def test_command_one_sentence(measure, tmp_path):
 def test_command_all_text(measure, benchmark, all_lines, tmp_path, format, jobs):
     (tmp_path / "in.txt").write_text("\n".join(all_lines), "utf-8")
     arguments = "parse", tmp_path / "in.txt", "--format", format, "--jobs", jobs
-    benchmark.extra_info["MB"] = measure(lambda: command(*arguments), len(all_lines), rounds=3, warm=False)
+    megabytes = peak_megabytes(*arguments)
+    measure(lambda: command(*arguments), len(all_lines), rounds=3, warm=False)
+    benchmark.extra_info["MB"] = megabytes
 
 
 def test_train_one_epoch(measure, data, tmp_path):

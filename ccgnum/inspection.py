@@ -30,7 +30,8 @@ def nearest(model: Model, category: str, count: int = 10) -> list[tuple[Category
     if (own := grammar.tag_ids.get(Category(category))) is None:
         raise CcgnumError(f"the model has no supertag {Category(category)}")
     vectors = model.network.heads[0].weights.value.T
-    vectors = vectors - vectors.mean(0)  # softmax ignores what all the vectors share
+    # Centre on the common tags, which come first. Otherwise being common is most of what two of them share.
+    vectors = vectors - np.average(vectors, 0, 1 / np.arange(1, len(vectors) + 1))
     vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
     cosines = vectors @ vectors[own]
     return [(grammar.tags[at], float(cosines[at])) for at in np.argsort(-cosines) if at != own][:count]

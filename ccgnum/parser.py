@@ -24,7 +24,7 @@ from ccgnum.threads import ordered_map
 
 Input = str | Sequence[str] | Sentence
 Item = TypeVar("Item", Sentence, Scores)
-BATCH_WORDS = 1200
+BATCH_WORDS = 700
 
 
 class Parser:

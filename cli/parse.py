@@ -26,9 +26,10 @@ _INPUT_HELP = (
 def _prepare(model: str, files: Sequence[Path], output: Path | None) -> tuple["Parser", list[Path]]:
     paths = shared.check_files(files or [Path("-")], output)
     shared.check_files([Path(model)] if Path(model).is_file() else [], output)
+    gc.set_threshold(100_000)  # parsing makes many small objects, and next to no cycles
     shared.announce_compiling()
     parser = ccgnum.load(model)
-    gc.freeze()  # the collector need not walk Numba and the model again and again
+    gc.freeze()  # the collector need not walk Numba and the model again, nor at exit
     return parser, paths
 
 
@@ -68,9 +69,9 @@ def parse(
     ccgnum parse story.txt
     ccgnum parse --input lines --format json sentences.txt -o parses.json
     """
+    parser, paths = _prepare(model, files, output)
     from ccgnum.formats import inputs, scores
 
-    parser, paths = _prepare(model, files, output)
     if input == "scores":
         parses = parser.parse_scores(_read(scores.read, paths, encoding), root, jobs)
     else:
