@@ -32,7 +32,7 @@ _CHANGES = [
 
 
 class _GeneralRules:
-    """Every combinator, so long as composition gives a shape that some lexical category or type change can use."""
+    """Every combinator, so long as composition gives part of a lexical category, or a phrase with one gap."""
 
     def __init__(self, tags: Sequence[Category]) -> None:
         self._changes = defaultdict(list)
@@ -40,14 +40,14 @@ class _GeneralRules:
             self._changes[skeleton(Category(source))].append((Category(source), Category(target), cost))
         self._parts = {part for tag in tags for part in tag.parts()} | {Category(change[0]) for change in _CHANGES}
         self._parts |= {Category(r"(S\NP)\(((S\NP)/NP)/NP)"), Category(r"(S\NP)\(((S\NP)/PP)/NP)")}  # clusters
-        self._shapes = set(map(skeleton, self._parts))
+        self._cores = {part for part in self._parts if skeleton(part) in ("S", r"S\NP", "NP", "PP")}
 
     def binary(self, left: Category, right: Category) -> Iterator[tuple[Rule, Category, float]]:
         for rule, result in combine(left, right):
             if rule in APPLICATION or rule is Rule.COORDINATION:
                 yield rule, result, 0.0
             elif rule in COMPOSITION:
-                if result in self._parts or (skeleton(result) in self._shapes and _is_plain(result)):
+                if result in self._parts or (result.argument in ("NP", "PP") and result.result in self._cores):
                     yield rule, result, _COMPOSITION
             elif rule in ABSORPTION:
                 yield rule, result, _LEFT_MARK if rule is Rule.LEFT_PUNCTUATION else 0.0
@@ -63,13 +63,6 @@ class _GeneralRules:
         if category.name == "S":
             return 0.0
         return 1.0 if category == "NP" or skeleton(category) == r"S\NP" else _ODD_ROOT if category.name else math.inf
-
-
-def _is_plain(category: Category) -> bool:
-    """Whether a composed category seeks nothing but atoms and predicates."""
-    return not category.slash or (
-        skeleton(category.argument) in ("NP", "N", "PP", r"S\NP") and _is_plain(category.result)
-    )
 
 
 def induce(tags: Sequence[Category], sequences: Sequence[Sequence[Category]]) -> Iterator[list[Step] | None]:
