@@ -13,7 +13,7 @@ from ccgnum.text.splitter import split_sentences
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("CCGNUM_DATA", ROOT.parent / "shared" / "data"))
-STAGE_SENTENCES = int(os.environ.get("CCGNUM_BENCH_SENTENCES", 2000))
+STAGE_SENTENCES = 2000
 _rates = []
 
 

@@ -134,8 +134,9 @@ def test_convert_train_inspect_eval_and_parse(run):
 
 def test_inspect_finds_similar_categories(run):
     assert "CC BY-SA 4.0" in run("inspect").stdout
-    nearest = records(run("inspect", "--category", r"(s:dcl\np)/np", "--json"))[0]["nearest"]
-    assert sum("S[dcl]" in category or category.endswith("/NP") for category in nearest) >= 7
+    nearest = records(run("inspect", "--category", r"s:pss\np", "--json"))[0]["nearest"]
+    assert len(nearest) == 10
+    assert all(category.startswith(r"(S[pss]\NP)/") for category in list(nearest)[:2])
 
 
 def test_help_does_not_import_numba_and_a_closed_pipe_is_quiet(tmp_path):

@@ -19,7 +19,7 @@ def test_treebanks_convert_and_are_parsed_well(data, parser, name):
     tally = Tally()
     report = ccgnum.evaluate(parser, ccgnum.read_treebank([data / "treebanks" / f"{name}.xz"], tally=tally))
     assert tally.converted >= 0.96 * tally.total
-    assert report["labelled_f1"] >= 80
+    assert report["labelled_f1"] >= 85
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,7 @@ def test_treebanks_convert_and_are_parsed_well(data, parser, name):
     [
         ("genia.stagged", "supertag_accuracy", 92.5),
         ("questions.stagged", "supertag_accuracy", 91),
-        ("geometry.auto", "unlabelled_f1", 85),
+        ("geometry.auto", "unlabelled_f1", 89),
     ],
 )
 def test_accuracy_on_other_peoples_labels(data, parser, name, measure, floor):

@@ -45,7 +45,9 @@ class Word:
 
     @property
     def is_verb(self) -> bool:
-        return self.pos in VERB_FORMS and not (self.pos == "TO" and self.marks == "case")
+        """Infinitival `to` is one, and a preposition such as `including` is not."""
+        is_preposition = self.marks == "case" or (self.marks == "mark" and self.pos != "TO")
+        return self.pos in VERB_FORMS and not is_preposition
 
 
 def is_clause(word: Word) -> bool:

@@ -97,6 +97,10 @@ def _expletive(verb: Word) -> None:
         if any(all(word.pos not in WH_TAGS for word in subject) for subject in earlier):  # "I find it odd that"
             expletive.relation = "obj"
             continue
+        lower = verb
+        while not subjects and expletive.pos == "EX" and lower.having("xcomp"):  # "there seems to be a leak"
+            lower = lower.having("xcomp")[0]
+            subjects = lower.having("nsubj")
         for subject in subjects:
             subject.relation = "obj" if subject.relation == "nsubj" else "ccomp"
         clefts = [child for child in verb.having("advcl") if child.subtype == "relcl" and not subjects]
