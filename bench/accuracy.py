@@ -7,12 +7,12 @@ import click
 
 import ccgnum
 from ccgnum.models.corpora import TREEBANKS
-from ccgnum.text.features import features
+from ccgnum.text.features import capitalised, features
 
 COLUMNS = (
     "sentences tagger_accuracy supertag_accuracy pos_accuracy labelled_f1 unlabelled_f1 exact_match coverage".split()
 )
-SPELLINGS = {"lower case": str.lower, "capitals": str.upper, "Title Case": lambda word: word[:1].upper() + word[1:]}
+SPELLINGS = {"lower case": str.lower, "capitals": str.upper, "Title Case": capitalised}
 
 
 def show(name, report):

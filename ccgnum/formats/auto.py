@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 
 from ccgnum.errors import CcgnumError, InputError
 from ccgnum.grammar.category import Category
-from ccgnum.grammar.derivation import FRAGMENTS, Step, step
+from ccgnum.grammar.derivation import FRAGMENTS, Step, step, with_endings
 from ccgnum.grammar.rules import Rule
 from ccgnum.parse import Parse, Status
 from ccgnum.text.escapes import escape, unescape
@@ -87,17 +87,10 @@ def write(parse: Parse) -> str:
             steps += [Step(FRAGMENTS, Rule.FRAGMENTS, 2 if at < len(parse.trees) else 1), *tree.steps()]
     words = zip(*(escape("\n".join(column)).split("\n") for column in (parse.tokens, parse.pos)), strict=True)
     pieces: list[str] = []
-    missing: list[int] = []  # how many children each open node still lacks
-    for node in steps:
+    for node, ended in with_endings(steps):
         if node.arity:
             pieces.append(_opening(node))
-            missing.append(node.arity)
             continue
         word, pos = next(words)
-        pieces.append(f"(<L {node.category} {pos} {pos} {word} {node.category}>)")
-        while missing and missing[-1] == 1:
-            missing.pop()
-            pieces.append(")")
-        if missing:
-            missing[-1] = 1
+        pieces.append(f"(<L {node.category} {pos} {pos} {word} {node.category}>){' )' * ended}")
     return f"{header}\n{' '.join(pieces)}\n"

@@ -4,6 +4,7 @@ from typing import Any
 
 import orjson
 
+from ccgnum.grammar.derivation import with_endings
 from ccgnum.parse import Parse, Status
 from ccgnum.text.sentence import Sentence
 
@@ -11,20 +12,14 @@ from ccgnum.text.sentence import Sentence
 def _trees(parse: Parse) -> orjson.Fragment:
     """Written by hand, because JSON libraries refuse the depth that a long sentence reaches."""
     pieces = [b"["]
-    missing: list[int] = []  # how many children each open node still lacks
     index = 0
-    for category, rule, arity, _ in parse.steps:
+    for (category, rule, arity, _), ended in with_endings(parse.steps):
         if arity:
             pieces.append(b'{"category":%b,"rule":"%b","children":[' % (orjson.dumps(category), rule.encode()))
-            missing.append(arity)
             continue
         pieces.append(orjson.dumps({"category": category, "word": parse.tokens[index], "index": index}))
         index += 1
-        while missing and missing[-1] == 1:
-            missing.pop()
-            pieces.append(b"]}")
-        if missing:
-            missing[-1] = 1
+        pieces.append(b"]}" * ended)
         if index < len(parse.tokens):
             pieces.append(b",")
     return orjson.Fragment(b"".join(pieces) + b"]")

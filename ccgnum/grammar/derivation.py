@@ -79,6 +79,22 @@ def build_trees(steps: Sequence[Step], words: Sequence[str], pos: Sequence[str])
     return stack[::-1]
 
 
+def with_endings(steps: Sequence[Step]) -> Iterator[tuple[Step, int]]:
+    """Each step, with the number of inner nodes that end at it: the brackets that a writer closes there."""
+    missing: list[int] = []  # how many children each open node still lacks
+    for node in steps:
+        ended = 0
+        if node.arity:
+            missing.append(node.arity)
+        else:
+            while missing and missing[-1] == 1:
+                missing.pop()
+                ended += 1
+            if missing:
+                missing[-1] = 1
+        yield node, ended
+
+
 def attachments(steps: Sequence[Step]) -> list[int]:
     """For each word that starts a right child, where its left sibling starts; -1 for the first word of a tree.
 

@@ -25,9 +25,7 @@ def copy_word_vectors(teacher: Teacher, model: Model) -> None:
     model.network.embeddings.value[rows] = _VECTOR_SCALE * reduced / reduced.std()
 
 
-def label(
-    teacher: Teacher, model: Model, sentences: Sequence[Sequence[str]], share: float = TEACHER_SHARE
-) -> Iterator[Parse]:
+def label(teacher: Teacher, model: Model, sentences: Sequence[Sequence[str]]) -> Iterator[Parse]:
     """Complete derivations under the weighted logits of the teacher and the model, which make different errors."""
 
     def blend(scores: Scores) -> Scores:
@@ -35,8 +33,8 @@ def label(
         own, _ = model.network(model.vocabulary.encode(scores.tokens), np.array([len(scores.tokens)]))
         return scores._replace(
             categories=model.grammar.tags,
-            supertags=share * supertags + (1 - share) * own.supertags,
-            attachments=share * attachments + (1 - share) * own.attachments,
+            supertags=TEACHER_SHARE * supertags + (1 - TEACHER_SHARE) * own.supertags,
+            attachments=TEACHER_SHARE * attachments + (1 - TEACHER_SHARE) * own.attachments,
         )
 
     parses = Parser(model).parse_scores(map(blend, teacher.score(sentences)), jobs=1)

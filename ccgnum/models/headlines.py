@@ -9,6 +9,7 @@ from random import Random
 
 from ccgnum.grammar.derivation import Tree
 from ccgnum.parse import Parse
+from ccgnum.text.features import capitalised
 
 _FEWEST_WORDS, _MOST_WORDS = 3, 14
 _PRONOUNS = ("PRP", "EX", "WP", "WDT")
@@ -27,13 +28,9 @@ def headlines(parse: Parse, lemmas: Mapping[str, str], rng: Random) -> Iterator[
         nouns = [leaf.pos for leaf in subject.leaves() if leaf.category == "N"]
         if nouns and (present := _in_headline_tense(predicate, nouns[0].endswith("S"), lemmas)):
             made = Parse.of(Tree.over(present.category.result, subject, present))
-            spell = rng.choices((_capitalised, str, str.lower, str.upper), (4, 3, 2, 1))[0]
-            made.tokens = [spell(_capitalised(made.tokens[0])), *map(spell, made.tokens[1:])]
+            spell = rng.choices((capitalised, str, str.lower, str.upper), (4, 3, 2, 1))[0]
+            made.tokens = [spell(capitalised(made.tokens[0])), *map(spell, made.tokens[1:])]
             yield made
-
-
-def _capitalised(word: str) -> str:
-    return word[:1].upper() + word[1:]
 
 
 def _without_articles(tree: Tree) -> Tree:

@@ -22,6 +22,11 @@ def standardise(word: str) -> str:
     return _SPELLINGS.get(word, word)
 
 
+def capitalised(word: str) -> str:
+    """Unlike `str.capitalize`, this leaves the rest of the word as it is."""
+    return word[:1].upper() + word[1:]
+
+
 def features(word: str) -> list[str]:
     """The word in lower case, its shape, its affixes, and what follows its last hyphen."""
     word = standardise(word)

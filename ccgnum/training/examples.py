@@ -11,9 +11,10 @@ from ccgnum.model import Model
 from ccgnum.nn.embedding import ABSENT
 from ccgnum.nn.softmax import UNLABELLED
 from ccgnum.parse import Parse, known_pos
+from ccgnum.text.features import capitalised
 
 _FORGET_ALWAYS, _FORGET_RARE = 0.03, 0.6  # a word is hidden with the first chance, plus the second over its count
-_SPELLINGS = (str, str.lower, str.upper, lambda word: word[:1].upper() + word[1:])
+_SPELLINGS = (str, str.lower, str.upper, capitalised)
 _AS_WRITTEN, _LOWER, _UPPER, _TITLE = range(4)
 _STOPS = (".", "?", "!")
 
