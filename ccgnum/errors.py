@@ -13,3 +13,7 @@ class InputError(CcgnumError):
 
     def __str__(self) -> str:
         return "{}:{}: {}".format(*self.args)
+
+
+def missing_extra(name: str) -> CcgnumError:
+    return CcgnumError(f"this needs an optional extra: pip install 'ccgnum[{name}]'")

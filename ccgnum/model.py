@@ -1,7 +1,7 @@
 """A trained model, and the one file that holds it."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -17,11 +17,13 @@ from ccgnum.grammar.category import Category
 from ccgnum.grammar.rules import Rule
 from ccgnum.grammar.tables import MAX_SYMBOLS, UNARY, Grammar, Rules
 from ccgnum.grammar.usage import Usage
+from ccgnum.jit import Ints
 from ccgnum.nn import quantised
-from ccgnum.taggers.lstm import Network, Sizes
+from ccgnum.taggers.kinds import KINDS, Sizes
+from ccgnum.taggers.network import Network
 from ccgnum.taggers.vocabulary import Vocabulary
 
-FORMAT = 1
+FORMAT = 2
 DEFAULT = "english"
 SHIPPED = (DEFAULT,)
 _RULE_TYPES = {"left": np.int16, "right": np.int16, "result": np.int16, "cost": np.float32}
@@ -35,16 +37,17 @@ class Model:
     usage: Usage
     vocabulary: Vocabulary
     pos: list[str]
-    sizes: Sizes
     network: Network
     about: dict[str, Any]
+    pairs: Ints = field(default_factory=lambda: np.empty(0, np.uint32))  # of words and supertags seen, if recorded
 
     def save(self, path: PathLike) -> None:
         """Weights are stored in half precision."""
         grammar = self.grammar
         header = {
-            "tagger": "lstm",
-            "sizes": self.sizes._asdict(),
+            "tagger": self.network.tagger,
+            "sizes": self.network.sizes._asdict(),
+            "scheme": self.vocabulary.scheme,
             "pos": self.pos,
             "features": self.vocabulary.names,
             "symbols": grammar.symbols,
@@ -60,6 +63,7 @@ class Model:
             **{f"rules.{name}": column for name, column in grammar.rules._asdict().items()},
             "rules.kind": grammar.rule_kinds,
             "root_cost": grammar.root_cost,
+            "pairs": self.pairs,
         }
         with replacing(path) as file:
             file.write(safetensors.numpy.save(tensors, {"ccgnum": str(FORMAT)}))
@@ -75,18 +79,24 @@ class Model:
                 version = int((file.metadata() or {})["ccgnum"])
                 if version > FORMAT:
                     raise CcgnumError(f"its format is {version}, and this ccgnum reads up to {FORMAT}; upgrade ccgnum")
-                return _assemble({key: file.get_tensor(key) for key in file.keys()})  # noqa: SIM118
+                tensors = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118
+            header = orjson.loads(tensors["header"].tobytes())
+            if version == 1:  # it had one tagger, and recorded no pairs
+                header |= {"tagger": "bi-lstm", "scheme": "affixes"}
+                tensors["pairs"] = np.empty(0, np.uint32)
+            return _assemble(header, tensors)
         except CcgnumError as error:
             raise CcgnumError(f"{name}: {error}") from None
         except (SafetensorError, KeyError, TypeError, ValueError):
             raise CcgnumError(f"{name}: not a ccgnum model, or a damaged one") from None
 
 
-def _assemble(tensors: dict[str, Any]) -> Model:
+def _assemble(header: dict[str, Any], tensors: dict[str, Any]) -> Model:
     """Kernels check no bounds, so every shape and index is checked here."""
-    header = orjson.loads(tensors["header"].tobytes())
-    if header["tagger"] != "lstm":
-        raise CcgnumError(f"this ccgnum has no tagger called {header['tagger']}; upgrade ccgnum")
+    tagger = header["tagger"]
+    if tagger not in KINDS:
+        raise CcgnumError(f"this ccgnum has no tagger called {tagger}; upgrade ccgnum")
+    vocabulary = Vocabulary(header["features"], header["scheme"])
     rules = Rules(**{name: tensors[f"rules.{name}"].astype(kind) for name, kind in _RULE_TYPES.items()})
     grammar = Grammar(
         [Category(name) for name in header["symbols"]],
@@ -97,13 +107,15 @@ def _assemble(tensors: dict[str, Any]) -> Model:
         tensors["root_cost"].astype(np.float32),
     )
     sizes, symbols = Sizes(**header["sizes"]), len(grammar.symbols)
-    shapes = Network.shapes(sizes, len(header["features"]), grammar.lexical, len(header["pos"]))
+    shapes = Network.shapes(tagger, sizes, len(header["features"]), grammar.lexical, len(header["pos"]))
     arrays = {name: tensors[f"network.{name}"].astype(np.float32) for name in shapes}
     ranges: list[tuple[Any, int, float]]
     ranges = [(rules.left, 0, symbols), (rules.right, UNARY, symbols), (rules.result, 0, symbols)]
     ranges += [(grammar.rule_kinds, 0, len(grammar.rule_names)), (rules.cost, 0, np.inf)]
     sound = (
         0 < grammar.lexical <= symbols <= MAX_SYMBOLS
+        and vocabulary.names
+        and KINDS[tagger].features in ("", vocabulary.scheme)
         and grammar.root_cost.shape == (symbols,)
         and (grammar.root_cost >= 0).all()
         and all(a.shape == (rules.left.size,) and ((low <= a) & (a < high)).all() for a, low, high in ranges)
@@ -115,5 +127,5 @@ def _assemble(tensors: dict[str, Any]) -> Model:
         Counter({tuple(map(Category, instance)): count for count, *instance in header["instances"]}),
         Counter({Category(root): count for root, count in header["roots"]}),
     )
-    network = Network(arrays, quantised.is_supported())
-    return Model(grammar, usage, Vocabulary(header["features"]), header["pos"], sizes, network, header["about"])
+    network = Network(tagger, sizes, arrays, quantised.is_supported())
+    return Model(grammar, usage, vocabulary, header["pos"], network, header["about"], tensors["pairs"].ravel())

@@ -1,8 +1,9 @@
 """From sentences to parses: batch, score, decode."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -10,13 +11,16 @@ from ccgnum.chart.scores import certain, regrets
 from ccgnum.chart.viterbi import decode
 from ccgnum.errors import CcgnumError
 from ccgnum.grammar.category import Category
-from ccgnum.grammar.tables import Tables
+from ccgnum.grammar.tables import Grammar, Tables
 from ccgnum.jit import Floats, Ints
 from ccgnum.model import Model
+from ccgnum.nn.embedding import ABSENT
 from ccgnum.nn.softmax import softmax
+from ccgnum.options import Options
 from ccgnum.parse import NO_POS, Alternative, Parse, Status
 from ccgnum.scores import Scores
-from ccgnum.taggers.lstm import Logits
+from ccgnum.taggers.network import Logits
+from ccgnum.taggers.tag_model import Feed
 from ccgnum.text.sentence import MAX_TOKENS, Sentence
 from ccgnum.text.splitter import split_sentences
 from ccgnum.text.tokeniser import tokenise
@@ -25,6 +29,7 @@ from ccgnum.threads import ordered_map
 Input = str | Sequence[str] | Sentence
 Item = TypeVar("Item", Sentence, Scores)
 BATCH_WORDS = 700
+_MIXTURE = 5
 
 
 class Parser:
@@ -34,8 +39,17 @@ class Parser:
     don't depend on it, or on which sentences are parsed together.
     """
 
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    def __init__(self, model: Model, options: Options | None = None) -> None:
+        self.model, self.options = model, options or Options()
+        network = model.network
+        if self.options.tag_search and not network.tag_model:
+            raise CcgnumError(f"a tag search is for a tag language model, and this model's tagger is {network.tagger}")
+        search = self.options.tag_search or ("mixture" if network.kind.mixture > 1 else "beam")
+        self._feed = Feed(self.options.tag_beam if search == "beam" else 1, _MIXTURE if search == "mixture" else 1)
+
+    def using(self, **options: Any) -> "Parser":
+        """A parser with the same model, and these options changed."""
+        return Parser(self.model, replace(self.options, **options))
 
     def parse(self, sentence: Input, root: str | None = None) -> Parse:
         return next(self.parse_many([sentence], root, jobs=1))
@@ -72,17 +86,14 @@ class Parser:
         model = self.model
         lengths = np.array([len(sentence.tokens) for sentence in sentences])
         features = model.vocabulary.encode([word for sentence in sentences for word in sentence.tokens])
-        logits, _ = model.network(features, lengths)
+        given = _given_tags(sentences, lengths, model.grammar)
+        logits, _ = model.network(features, lengths, feed=self._feed._replace(forced=given))
+        logits.supertags[given != ABSENT] = certain(given[given != ABSENT], model.grammar.lexical)
         pos, start = [model.pos[at] for at in logits.pos.argmax(1).tolist()], 0
         for sentence, parse in zip(sentences, parses, strict=True):
             parse.pos = pos[start : start + len(sentence.tokens)]
             if sentence.pos:
                 parse.pos = [given or found for given, found in zip(sentence.pos, parse.pos, strict=True)]
-            for row, tag in enumerate(sentence.supertags, start):
-                if tag and tag not in model.grammar.tag_ids:
-                    raise sentence.place.error(f"the model has no supertag {tag}")
-                if tag:
-                    logits.supertags[row] = certain(np.array([model.grammar.tag_ids[tag]]), model.grammar.lexical)
             start += len(sentence.tokens)
         return logits, lengths
 
@@ -119,6 +130,16 @@ class Parser:
             parse.supertags = [tags[at] for at in rows.argmax(1).tolist()]
             if beta is not None:
                 parse.alternatives = [_likely(row, beta, tags) for row in softmax(rows)]
+
+
+def _given_tags(sentences: list[Sentence], lengths: Ints, grammar: Grammar) -> Ints:
+    given = np.full(lengths.sum(), ABSENT, np.int32)
+    for sentence, start in zip(sentences, (np.cumsum(lengths) - lengths).tolist(), strict=True):
+        for row, tag in enumerate(sentence.supertags, start):
+            if tag and tag not in grammar.tag_ids:
+                raise sentence.place.error(f"the model has no supertag {tag}")
+            given[row] = grammar.tag_ids.get(tag, ABSENT)
+    return given
 
 
 def _likely(probabilities: Floats, beta: float, tags: Sequence[Category]) -> list[Alternative]:

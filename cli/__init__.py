@@ -9,6 +9,7 @@ import click
 from ccgnum.errors import CcgnumError
 
 from .convert import convert
+from .embed import embed
 from .evaluate import evaluate
 from .inspect import inspect
 from .parse import parse, tag
@@ -44,5 +45,5 @@ def main() -> None:
     """A CCG supertagger and parser."""
 
 
-for command in (parse, tag, train, evaluate, convert, inspect):
+for command in (parse, tag, train, embed, evaluate, convert, inspect):
     main.add_command(command)

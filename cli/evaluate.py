@@ -1,19 +1,22 @@
 """`ccgnum eval`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 import orjson
 
 import ccgnum
 
-from . import shared
+from . import options, shared
 
 
 @click.command("eval")
 @click.argument("gold", nargs=-1, required=True, type=shared.FILE)
 @shared.model_option
-@click.option("--by-category", is_flag=True, help="Also list the dependency scores of each category.")
+@click.option("--by-category", is_flag=True, help="Also list each category's scores, as a supertag and as a head.")
+@click.option("--by-beta", is_flag=True, help="Also list the tagger's accuracy against its ambiguity.")
+@options.tagging
 @shared.json_option
 @shared.treebank_format_option
 @shared.jobs_option
@@ -22,10 +25,12 @@ def evaluate(
     gold: tuple[Path, ...],
     model: str,
     by_category: bool,
+    by_beta: bool,
     as_json: bool,
     treebank_format: str | None,
     jobs: int | None,
     encoding: str,
+    **search: Any,
 ) -> None:
     """Score a model against the GOLD treebanks, in percent.
 
@@ -38,14 +43,22 @@ def evaluate(
 
     shared.announce_compiling()
     tally = Tally()
-    report = ccgnum.evaluate(ccgnum.load(model), read_gold(gold, treebank_format, encoding, tally), jobs)
+    report = ccgnum.evaluate(ccgnum.load(model, **search), read_gold(gold, treebank_format, encoding, tally), jobs)
     shared.report_conversion(tally)
     if as_json:
         click.echo(orjson.dumps(report))
         return
-    categories = report.pop("by_category", {})
+    categories, supertags, betas = (report.pop(f"by_{name}", {}) for name in ("category", "supertag", "beta"))
     for name, value in report.items():
-        click.echo(f"{name.replace('_', ' '):22}{value:>10{',' if isinstance(value, int) else '.2f'}}")
+        click.echo(f"{name.replace('_', ' '):26}{value:>10{',' if isinstance(value, int) else '.2f'}}")
+    if by_beta:
+        click.echo(f"\n{'beta':>8}{'accuracy':>11}{'tags a word':>13}")
+        for row in betas:
+            click.echo(f"{row['beta']:8}{row['accuracy']:11.2f}{row['ambiguity']:13.2f}")
+    if by_category:
+        click.echo(f"\n{'gold':>8}{'accuracy':>11}  supertag")
+        for category, row in supertags.items():
+            click.echo(f"{row['gold']:8,}{row['accuracy']:11.2f}  {category}")
     if by_category and categories:
         click.echo(f"\n{'gold':>8}{'precision':>11}{'recall':>8}{'F1':>8}  category")
         for category, row in categories.items():

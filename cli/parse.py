@@ -1,41 +1,30 @@
 """`ccgnum parse` and `ccgnum tag`."""
 
 import gc
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import ccgnum
-from ccgnum.files import name_of, read_lines
 
-from . import shared
+from . import options, shared
 
 if TYPE_CHECKING:
     from ccgnum.parser import Parser
 
-Item = TypeVar("Item")
-_INPUTS = ["text", "lines", "tokens", "tagged", "conllu"]
-_INPUT_HELP = (
-    "text: running text; lines: a sentence a line; tokens: a tokenised sentence a line; "
-    "tagged: word|POS or word|POS|category; conllu: the words of CoNLL-U"
-)
 
-
-def _prepare(model: str, files: Sequence[Path], output: Path | None) -> tuple["Parser", list[Path]]:
+def _prepare(
+    model: str, search: dict[str, Any], files: Sequence[Path], output: Path | None
+) -> tuple["Parser", list[Path]]:
     paths = shared.check_files(files or [Path("-")], output)
     shared.check_files([Path(model)] if Path(model).is_file() else [], output)
     gc.set_threshold(100_000)  # parsing makes many small objects, and next to no cycles
     shared.announce_compiling()
-    parser = ccgnum.load(model)
+    parser = ccgnum.load(model, **search)
     gc.freeze()  # the collector need not walk Numba and the model again, nor at exit
     return parser, paths
-
-
-def _read(reader: Callable[[Iterable[str], str], Iterator[Item]], paths: list[Path], encoding: str) -> Iterator[Item]:
-    for path in paths:
-        yield from reader(read_lines(path, encoding), name_of(path))
 
 
 @click.command()
@@ -43,13 +32,14 @@ def _read(reader: Callable[[Iterable[str], str], Iterator[Item]], paths: list[Pa
 @click.option(
     "-i",
     "--input",
-    type=click.Choice([*_INPUTS, "scores"]),
+    type=click.Choice([*shared.INPUTS, "scores"]),
     default="text",
-    help=f"{_INPUT_HELP}; scores: another tagger's scores, as JSON lines.",
+    help=f"{shared.INPUT_HELP}; scores: another tagger's scores, as JSON lines.",
 )
 @shared.format_option
 @shared.model_option
 @click.option("--root", metavar="CATEGORY|any", help="The category to demand at the root.  [default: any seen there]")
+@options.tagging
 @shared.jobs_option
 @shared.encoding_option
 @shared.output_option
@@ -62,6 +52,7 @@ def parse(
     jobs: int | None,
     encoding: str,
     output: Path | None,
+    **search: Any,
 ) -> None:
     """Parse the sentences of FILES, or of standard input.
 
@@ -69,19 +60,19 @@ def parse(
     ccgnum parse story.txt
     ccgnum parse --input lines --format json sentences.txt -o parses.json
     """
-    parser, paths = _prepare(model, files, output)
+    parser, paths = _prepare(model, search, files, output)
     from ccgnum.formats import inputs, scores
 
     if input == "scores":
-        parses = parser.parse_scores(_read(scores.read, paths, encoding), root, jobs)
+        parses = parser.parse_scores(shared.read_files(scores.read, paths, encoding), root, jobs)
     else:
-        parses = parser.parse_many(_read(inputs.READERS[input], paths, encoding), root, jobs)
+        parses = parser.parse_many(shared.read_files(inputs.READERS[input], paths, encoding), root, jobs)
     shared.write_records(parses, format, output)
 
 
 @click.command()
 @click.argument("files", nargs=-1, type=shared.FILE)
-@click.option("-i", "--input", type=click.Choice(_INPUTS), default="text", help=f"{_INPUT_HELP}.")
+@shared.input_option
 @click.option("-f", "--format", type=click.Choice(["supertags", "json"]), default="supertags", help="Output format.")
 @click.option(
     "--beta",
@@ -89,6 +80,7 @@ def parse(
     help="List every supertag at least this many times as likely as the word's best.",
 )
 @shared.model_option
+@options.tagging
 @shared.jobs_option
 @shared.encoding_option
 @shared.output_option
@@ -101,6 +93,7 @@ def tag(
     jobs: int | None,
     encoding: str,
     output: Path | None,
+    **search: Any,
 ) -> None:
     """Give each word its POS tag and supertag, without parsing.
 
@@ -110,5 +103,7 @@ def tag(
     """
     from ccgnum.formats.inputs import READERS
 
-    parser, paths = _prepare(model, files, output)
-    shared.write_records(parser.tag_many(_read(READERS[input], paths, encoding), beta, jobs), format, output)
+    parser, paths = _prepare(model, search, files, output)
+    shared.write_records(
+        parser.tag_many(shared.read_files(READERS[input], paths, encoding), beta, jobs), format, output
+    )

@@ -6,16 +6,16 @@ import io
 import shutil
 import sys
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from ccgnum.errors import CcgnumError
-from ccgnum.files import expand, replacing
+from ccgnum.files import expand, name_of, read_lines, replacing
 from ccgnum.formats.writers import FORMATS, NEED_DERIVATIONS, writer
 
 if TYPE_CHECKING:
@@ -23,6 +23,12 @@ if TYPE_CHECKING:
     from ccgnum.treebank.corpus import Tally
 
 FILE = click.Path(path_type=Path, allow_dash=True)
+Item = TypeVar("Item")
+INPUTS = ["text", "lines", "tokens", "tagged", "conllu"]
+INPUT_HELP = (
+    "text: running text; lines: a sentence a line; tokens: a tokenised sentence a line; "
+    "tagged: word|POS or word|POS|category; conllu: the words of CoNLL-U"
+)
 
 
 def _text_encoding(_: click.Context, __: click.Parameter, name: str) -> str:
@@ -37,6 +43,8 @@ encoding_option = click.option("--encoding", default="utf-8", callback=_text_enc
 jobs_option = click.option("-j", "--jobs", type=click.IntRange(1), help="Threads.  [default: the usable cores]")
 model_option = click.option("-m", "--model", default="english", help="A shipped model's name, or a model file.")
 output_option = click.option("-o", "--output", type=FILE, help="Write here instead of to standard output.")
+input_option = click.option("-i", "--input", type=click.Choice(INPUTS), default="text", help=f"{INPUT_HELP}.")
+restart_option = click.option("--restart", is_flag=True, help="Start afresh, even if OUTPUT.checkpoint exists.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 format_option = click.option(
     "-f", "--format", type=click.Choice(FORMATS), help="Output format.  [default: deriv on a terminal, or else auto]"
@@ -85,6 +93,13 @@ def check_files(inputs: Sequence[Path], output: Path | None) -> list[Path]:
             if output and output.is_file() and output.samefile(path):
                 raise CcgnumError(f"{output} is also an input; name another output file")
     return files
+
+
+def read_files(
+    reader: Callable[[Iterable[str], str], Iterator[Item]], paths: list[Path], encoding: str
+) -> Iterator[Item]:
+    for path in paths:
+        yield from reader(read_lines(path, encoding), name_of(path))
 
 
 def write_records(parses: Iterable[Parse], format: str | None, output: Path | None) -> None:

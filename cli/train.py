@@ -8,12 +8,14 @@ from typing import Any, TypeVar
 import click
 
 import ccgnum
-from ccgnum.training.settings import Settings
+from ccgnum.taggers.kinds import KINDS
+from ccgnum.training.settings import FEATURES, Settings
 
 from . import shared
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 _POSITIVE, _SHARE = click.IntRange(1), click.FloatRange(0, 0.9)
+_SPELLINGS = 3  # vectors to read for each feature there is room for, as a file may have a word in several cases
 
 
 def _setting(name: str, kind: Any, text: str) -> Callable[[Command], Command]:
@@ -24,8 +26,11 @@ def _setting(name: str, kind: Any, text: str) -> Callable[[Command], Command]:
 @click.argument("treebanks", nargs=-1, required=True, type=shared.FILE)
 @click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="The model file to write.")
 @click.option("--dev", multiple=True, type=shared.FILE, help="Data for early stopping.  [default: 5% of TREEBANKS]")
-@click.option("--init", metavar="MODEL", help="Fine-tune this model, which keeps its sizes.")
-@click.option("--restart", is_flag=True, help="Start afresh, even if OUTPUT.checkpoint exists.")
+@_setting("tagger", click.Choice(list(KINDS)), "The network.")
+@click.option("--preset", type=click.Choice(["laptop", "paper"]), default="laptop", help="paper: as in Vaswani et al.")
+@click.option("--init", metavar="MODEL", help="Fine-tune this model, which keeps its tagger and sizes.")
+@click.option("--vectors", type=shared.FILE, help="Start from these word2vec or GloVe text vectors, of their size.")
+@shared.restart_option
 @_setting("epochs", _POSITIVE, "The most passes over the data.")
 @_setting("patience", _POSITIVE, "Stop after this many epochs without a better dev score.")
 @_setting("seed", click.IntRange(0, 2**32), "The same seed, data and options give the same model.")
@@ -37,7 +42,14 @@ def _setting(name: str, kind: Any, text: str) -> Callable[[Command], Command]:
 @_setting("max_features", _POSITIVE, "The most words, affixes and shapes to learn vectors for.")
 @_setting("embedding", _POSITIVE, "Size of a word's vector.")
 @_setting("states", _POSITIVE, "Size of each LSTM, a multiple of 4.")
-@_setting("layers", _POSITIVE, "Number of bi-LSTMs.")
+@_setting("layers", _POSITIVE, "Number of LSTM layers.")
+@_setting("hidden", _POSITIVE, "Size of the layer under the heads.")
+@_setting("units", _POSITIVE, "Size of a feed-forward tagger's first layer.")
+@_setting("features", click.Choice(FEATURES), "What an LSTM sees of a word: also its affixes and shape, or it alone.")
+@click.option(
+    "--joint/--no-joint", default=Settings.joint, help="Let every head shape the network, or only its target."
+)
+@_setting("schedule", click.FloatRange(1), "The k of scheduled sampling.  [default: a quarter of the epochs]")
 @shared.treebank_format_option
 @shared.jobs_option
 @shared.encoding_option
@@ -45,7 +57,9 @@ def train(
     treebanks: tuple[Path, ...],
     output: Path,
     dev: tuple[Path, ...],
+    preset: str,
     init: str | None,
+    vectors: Path | None,
     restart: bool,
     treebank_format: str | None,
     jobs: int | None,
@@ -58,12 +72,20 @@ def train(
 
     \b
     ccgnum train train.auto --dev dev.auto -o my.ccgnum
+    ccgnum train train.auto --tagger ss-train-1 --preset paper --vectors vectors.txt -o lm.ccgnum
     ccgnum train legal.conllu --init english -o legal.ccgnum
     """
     from ccgnum.treebank.corpus import Tally, read_treebank
 
     files, dev_files = shared.check_files(treebanks, output), shared.check_files(dev, output)
+    source = click.get_current_context().get_parameter_source
+    given = {name: value for name, value in settings.items() if source(name) is not click.core.ParameterSource.DEFAULT}
+    chosen = Settings.paper(**given) if preset == "paper" else Settings(**given)
     start = ccgnum.Model.load(init) if init else None
+    if start and given.get("tagger", start.network.tagger) != start.network.tagger:
+        raise click.UsageError(f"--init keeps its model's tagger, which is {start.network.tagger}")
+    shared.check_files([vectors] if vectors else [], output)
+    table = ccgnum.read_vectors(vectors, _SPELLINGS * chosen.max_features, encoding) if vectors else None
     shared.announce_compiling()
     tally = Tally()
     parses, dev_parses = (list(read_treebank(paths, treebank_format, encoding, tally)) for paths in (files, dev_files))
@@ -72,8 +94,9 @@ def train(
         parses,
         output,
         dev_parses if dev else None,
-        Settings(**settings),
+        chosen,
         init=start,
+        vectors=table,
         about={"treebanks": [path.name for path in files]},
         restart=restart,
         jobs=jobs,

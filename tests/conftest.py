@@ -1,10 +1,12 @@
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
 from ccgnum.cli import main
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
+from trees import converted, toy_treebank
 
 import ccgnum
 
@@ -26,6 +28,16 @@ def data():
     if not folder.is_dir():
         pytest.skip("no corpora; set CCGNUM_DATA")
     return folder
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    return [converted(tree) for tree in toy_treebank().splitlines()]
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
 
 
 @pytest.fixture

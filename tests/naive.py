@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 from ccgnum.grammar.rules import Origin, normal_form
+from ccgnum.nn.weights import Rows
 
 
 def lstm(x, weights, bias, recurrent):
@@ -17,6 +18,34 @@ def lstm(x, weights, bias, recurrent):
         h = np.tanh(c) / (1 + np.exp(-o))
         states.append(h)
     return np.array(states)
+
+
+def check_gradients(parameters, evaluate):
+    """`evaluate` gives a loss and its gradients, which have to match finite differences."""
+    gradients = evaluate()[1]
+    for name, weights in parameters.items():
+        exact, numeric = gradients[weights], np.zeros_like(weights.value)
+        if isinstance(exact, Rows):
+            rows, exact = exact, np.zeros_like(weights.value)
+            exact[rows.indices] = rows.values
+        for index in np.ndindex(numeric.shape):
+            for step, sign in ((1e-5, 1), (-2e-5, -1), (1e-5, 0)):
+                weights.value[index] += step
+                weights.changed()
+                numeric[index] += sign * evaluate()[0] / 2e-5 if sign else 0
+        assert np.abs(exact).max() > 1e-4, name
+        np.testing.assert_allclose(exact, numeric, atol=1e-5, rtol=1e-4, err_msg=name)
+
+
+def tag_model(arrays, x, history):
+    """The log probabilities at each word of a sentence. `history` gives each word's shares of the supertags."""
+
+    def dense(name, y):
+        return y @ arrays[f"{name}.weights"] + arrays[f"{name}.bias"]
+
+    fed = np.vstack([0 * history[0], *history[: len(x) - 1]]) @ arrays["history.embeddings"]
+    states = lstm(fed, *(arrays[f"history.lstm.{name}"].squeeze() for name in ("weights", "bias", "rightward")))
+    return log_softmax(dense("supertags", np.maximum(dense("history.context", x) + dense("history.state", states), 0)))
 
 
 def log_softmax(logits):

@@ -132,6 +132,23 @@ def test_convert_train_inspect_eval_and_parse(run):
     assert "sees_2 (S[dcl]\\NP)/NP 2 fox_4" in run("parse", "-m", "m", "-f", "deps", input="Kim sees the fox.").stdout
 
 
+def test_embed_then_train_the_papers_tagger_and_analyse_it(run, corpus):
+    Path("toy.mrg").write_text(toy_treebank())
+    Path("raw.txt").write_text("\n".join(" ".join(parse.tokens) for parse in corpus))
+    run("embed", "raw.txt", "-o", "v.txt.gz", "--size", 6)
+    run(*"train toy.mrg -o m --tagger ss-train-1 --preset paper --vectors v.txt.gz --states 8 --epochs 3".split())
+    facts = records(run("inspect", "m", "--json"))[0]
+    assert [facts["network"][name] for name in ("embedding", "states", "layers", "hidden")] == [6, 8, 1, 512]
+    assert (facts["tagger"], len(facts["training"]["dev_perplexity_by_epoch"])) == ("ss-train-1", 3)
+    run("inspect", "m", "--plot", "curve.svg")
+    assert ">epoch<" in Path("curve.svg").read_text()
+    assert "no record of its epochs" in run("inspect", "--plot", "other.svg", status=1).stderr
+    report = run("eval", "toy.mrg", "-m", "m", "--by-beta", "--tag-search", "greedy").stdout
+    assert "seen pair accuracy" in report and "tags a word" in report
+    assert run("tag", "-m", "m", "--tag-beam", 3, input="Kim sleeps.").stdout.startswith("Kim|")
+    assert "keeps its model's tagger" in run(*"train toy.mrg -o n --init m --tagger forward".split(), status=2).stderr
+
+
 def test_inspect_finds_similar_categories(run):
     assert "CC BY-SA 4.0" in run("inspect").stdout
     nearest = records(run("inspect", "--category", r"s:pss\np", "--json"))[0]["nearest"]

@@ -1,13 +1,18 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from catgram.ccg.dependencies import file_deps, score_sentence
 from test_conversion import CONSTRUCTIONS
 from trees import converted
 
 from ccgnum import CcgnumError
+from ccgnum.evaluation.bootstrap import estimate
 from ccgnum.evaluation.gold import read_gold
 from ccgnum.evaluation.scoring import score
+from ccgnum.evaluation.tagging import analyse
+from ccgnum.parse import Alternative
+from ccgnum.taggers.pairs import checksums
 
 HIGH = "(S (NP-SBJ (PRP I)) (VP (VBD saw) (NP (NNS men)) (PP (IN near) (NP (NNS boats)))))"
 LOW = "(S (NP-SBJ (PRP I)) (VP (VBD saw) (NP (NP (NNS men)) (PP (IN near) (NP (NNS boats))))))"
@@ -54,3 +59,24 @@ def test_parg_gives_the_gold_dependencies(tmp_path):
     (tmp_path / "AUTO" / "a.auto").write_text(converted(HIGH).format("auto"))
     report = score(list(read_gold([tmp_path])), [converted(HIGH)])
     assert (report["sentences"], report["labelled_recall"], report["labelled_precision"]) == (1, 100, 25)
+
+
+def test_the_analyses_of_a_tagger(parser):
+    gold = converted(HIGH)
+    model = replace(parser.model, pairs=checksums(zip(["i", "SAW", "men", "near"], gold.supertags, strict=False)))
+    right = replace(gold, alternatives=[[Alternative(tag, 1.0)] for tag in gold.supertags])
+    wrong = replace(right, supertags=[*gold.supertags[:4], gold.supertags[1]])
+    wrong.alternatives = [*right.alternatives[:4], [Alternative(gold.supertags[1], 0.95), Alternative("N", 0.05)]]
+    report = analyse(model, [gold] * 2, [right, wrong])
+    assert [report[f"{name}_accuracy"] for name in ("tagger", "seen_pair", "novel_pair")] == [90, 100, 50]
+    assert (report["parseable"], report["categories"], report["categories_used_correctly"]) == (50, 4, 4)
+    assert report["by_supertag"]["N"] == {"gold": 4, "accuracy": 75}
+    beams = {row["beta"]: (row["accuracy"], row["ambiguity"]) for row in report["by_beta"]}
+    assert (beams[0.075], beams[0.03]) == ((90, 1), (100, 1.1))
+    assert analyse(model, [gold], [replace(wrong, supertags=gold.supertags[::-1])])["categories_used_correctly"] == 1
+
+
+def test_an_interval_is_as_wide_as_the_binomial_says():
+    counts = np.array([(at % 5 > 0, 1) for at in range(1600)])
+    assert estimate(counts) == pytest.approx((80, 78.04, 81.96), abs=0.15)
+    assert estimate(counts, counts) == (0, 0, 0)

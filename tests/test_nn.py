@@ -6,16 +6,8 @@ from ccgnum.nn import quantised
 from ccgnum.nn.adam import Adam, total
 from ccgnum.nn.attachment import DISTANCES, attach
 from ccgnum.nn.dense import Dense, dropout
-from ccgnum.nn.lstm import BiLSTM, tanh
+from ccgnum.nn.lstm import LSTM, tanh
 from ccgnum.nn.weights import Ragged, Rows, Weights
-from ccgnum.taggers.lstm import Network, Sizes
-from ccgnum.training.examples import Batch
-from ccgnum.training.loop import loss_and_gradients
-
-
-@pytest.fixture
-def rng():
-    return np.random.default_rng(0)
 
 
 @pytest.mark.parametrize("rows", [1, 2, 5, 6, 11, 97, 200])
@@ -46,7 +38,7 @@ def test_lstm_equals_the_equations(rng):
     x, weights, bias, rightward, leftward = (
         rng.standard_normal(shape) for shape in ((14, 5), (5, 32), (1, 32), (4, 16), (4, 16))
     )
-    layer = BiLSTM(Dense(Weights(weights), Weights(bias)), Weights(rightward), Weights(leftward))
+    layer = LSTM(Dense(Weights(weights), Weights(bias)), [Weights(rightward), Weights(leftward)], [False, True])
     expected = [
         np.hstack(
             [
@@ -66,32 +58,6 @@ def test_attachment_scores_equal_the_equation(rng):
         query, key = x[2 + j], x[2 + i]
         expected = query[:3] @ key[3:6] / 4 + query[6:][min(j - i, DISTANCES) - 1] if i < j else -np.inf
         assert scores[j, i] == pytest.approx(expected)
-
-
-@pytest.mark.parametrize("rate", [0.0, 0.3])
-def test_every_gradient_matches_finite_differences(rng, rate):
-    shapes = Network.shapes(Sizes(embedding=3, states=4, layers=2, hidden=5, attachment=2), 6, 4, 3)
-    network = Network({name: 0.6 * rng.standard_normal(shape) for name, shape in shapes.items()})
-    features = rng.integers(-1, 6, (8, 2), np.int32)
-    heads = np.array([-1, 0, 1, 0, -1, -1, 0, -1])
-    batch = Batch(features, np.array([4, 1, 3]), rng.integers(-1, 4, 8), rng.integers(0, 3, 8), heads)
-
-    def evaluate():
-        return loss_and_gradients(network, batch, 0.5, rate, np.random.default_rng(1))
-
-    gradients = evaluate()[1]
-    for name, weights in network.parameters.items():
-        exact, numeric = gradients[weights], np.zeros_like(weights.value)
-        if isinstance(exact, Rows):
-            rows, exact = exact, np.zeros_like(weights.value)
-            exact[rows.indices] = rows.values
-        for index in np.ndindex(numeric.shape):
-            for step, sign in ((1e-5, 1), (-2e-5, -1), (1e-5, 0)):
-                weights.value[index] += step
-                weights.changed()
-                numeric[index] += sign * evaluate()[0] / 2e-5 if sign else 0
-        assert np.abs(exact).max() > 1e-4, name
-        np.testing.assert_allclose(exact, numeric, atol=1e-5, rtol=1e-4, err_msg=name)
 
 
 def test_dropout_drops_its_share_and_keeps_the_mean(rng):

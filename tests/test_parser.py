@@ -7,7 +7,7 @@ from trees import links
 
 from ccgnum import CcgnumError, Parser, Scores
 from ccgnum.grammar.rules import Rule, identify
-from ccgnum.taggers.lstm import Network
+from ccgnum.taggers.network import Network
 
 SENTENCES = [
     "Marcel proved completeness.",
@@ -73,7 +73,8 @@ def test_a_result_depends_on_neither_its_batch_nor_the_jobs(parser):
 
 
 def test_the_floating_point_path_gives_the_same_parses(parser):
-    exact = Parser(replace(parser.model, network=Network(parser.model.network.arrays())))
+    network = parser.model.network
+    exact = Parser(replace(parser.model, network=Network(network.tagger, network.sizes, network.arrays())))
     for sentence in SENTENCES[:2] + SENTENCES[-3:]:
         first, second = parser.parse(sentence), exact.parse(sentence)
         assert (first.steps, first.score) == (second.steps, pytest.approx(second.score, abs=0.3))

@@ -1,23 +1,19 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 import safetensors.numpy
-from trees import converted, links, toy_treebank
+from trees import converted, links
 
 import ccgnum
 from ccgnum import CcgnumError, Model, Parser, Settings
 from ccgnum.grammar.derivation import attachments
 from ccgnum.nn.adam import Adam
-from ccgnum.training import loop
+from ccgnum.training import descent
 from ccgnum.training.examples import Examples
 
 TINY = Settings(epochs=6, embedding=16, states=8, learning_rate=0.01, dropout=0.1)
-
-
-@pytest.fixture(scope="module")
-def corpus():
-    return [converted(tree) for tree in toy_treebank().splitlines()]
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +52,7 @@ def test_an_interrupted_run_resumes_to_the_same_model(corpus, trained, tmp_path,
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Adam, "step", interrupted)
-        patch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
+        patch.setattr(descent, "_CHECKPOINT_SECONDS", 0)
         ccgnum.train(corpus, path, settings=TINY)
     assert path.read_text() == "the old model"
     with pytest.raises(CcgnumError, match="other data or options"):
@@ -95,11 +91,11 @@ def test_a_varied_sentence_keeps_its_labels(corpus, trained):
 @pytest.mark.parametrize(
     ("name", "change", "version", "message"),
     [
-        ("rules.result", lambda array: array + 9000, "1", "damaged"),
-        ("rules.cost", lambda array: array - 1, "1", "damaged"),
-        ("network.lstm0.rightward", lambda array: array[1:], "1", "damaged"),
-        ("header", lambda array: array[:-5], "1", "damaged"),
-        ("header", lambda array: array, "2", "upgrade ccgnum"),
+        ("rules.result", lambda array: array + 9000, "2", "damaged"),
+        ("rules.cost", lambda array: array - 1, "2", "damaged"),
+        ("network.lstm0.rightward", lambda array: array[1:], "2", "damaged"),
+        ("header", lambda array: array[:-5], "2", "damaged"),
+        ("header", lambda array: array, "3", "upgrade ccgnum"),
     ],
 )
 def test_an_altered_or_newer_model_is_refused(trained, tmp_path, name, change, version, message):
@@ -107,3 +103,11 @@ def test_an_altered_or_newer_model_is_refused(trained, tmp_path, name, change, v
     safetensors.numpy.save_file({**tensors, name: change(tensors[name])}, tmp_path / "m", {"ccgnum": version})
     with pytest.raises(CcgnumError, match=message):
         ccgnum.load(tmp_path / "m")
+
+
+def test_a_model_of_format_1_opens_whole(corpus, tmp_path):
+    old = Path(__file__).parent / "models" / "format-1.ccgnum"
+    Model.load(old).save(tmp_path / "new")
+    before, after = map(safetensors.numpy.load_file, (old, tmp_path / "new"))
+    assert all(np.array_equal(array, after[name]) for name, array in before.items() if name != "header")
+    assert ccgnum.evaluate(ccgnum.load(old), corpus)["labelled_f1"] == 100

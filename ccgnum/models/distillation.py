@@ -19,7 +19,7 @@ def copy_word_vectors(teacher: Teacher, model: Model) -> None:
     rows = [row for row, name in enumerate(model.vocabulary.names) if name.startswith("w ")]
     vectors = np.array([teacher.word_vector(model.vocabulary.names[row][2:]) for row in rows])
     vectors -= vectors.mean(0)
-    axes = np.linalg.eigh(vectors.T @ vectors)[1][:, -model.sizes.embedding :]
+    axes = np.linalg.eigh(vectors.T @ vectors)[1][:, -model.network.sizes.embedding :]
     reduced = vectors @ axes
     model.network.embeddings.value[:] = 0  # a feature that training never meets should add nothing
     model.network.embeddings.value[rows] = _VECTOR_SCALE * reduced / reduced.std()

@@ -23,8 +23,9 @@ from ccgnum.models.corpora import RAW, TREEBANKS, raw_sentences
 from ccgnum.models.headlines import headlines
 from ccgnum.models.questions import questions
 from ccgnum.models.teacher import ENCODER, Teacher, train_teacher
+from ccgnum.nn.weights import random_arrays
 from ccgnum.parse import Parse
-from ccgnum.taggers.lstm import Network
+from ccgnum.taggers.network import Network
 from ccgnum.taggers.vocabulary import Vocabulary
 from ccgnum.training.loop import train
 from ccgnum.training.settings import Settings
@@ -112,9 +113,11 @@ class Recipe:
             model, _ = new_model(gold, FIRST, None, say)
             words = Counter(word for parse in gold for word in parse.tokens)
             words.update(word for sentences in self.raw.values() for tokens in sentences for word in tokens)
-            vocabulary = Vocabulary([]).extended(words, FEATURES)
-            shapes = Network.shapes(model.sizes, len(vocabulary.names), model.grammar.lexical, len(model.pos))
-            network = Network.random(shapes, np.random.default_rng(0))
+            vocabulary = Vocabulary().extended(words, FEATURES)
+            shapes = Network.shapes(
+                FIRST.tagger, FIRST.sizes, len(vocabulary.names), model.grammar.lexical, len(model.pos)
+            )
+            network = Network(FIRST.tagger, FIRST.sizes, random_arrays(shapes, np.random.default_rng(0)))
             model = replace(model, usage=Usage(), vocabulary=vocabulary, network=network)
             distillation.copy_word_vectors(self.teacher, model)
             return model

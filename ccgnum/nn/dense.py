@@ -7,12 +7,20 @@ import numpy as np
 from ccgnum.jit import Floats, kernel
 from ccgnum.nn.panels import BLOCK, padded
 from ccgnum.nn.product import Packed, add_product
-from ccgnum.nn.weights import Backward, Gradients, Weights
+from ccgnum.nn.weights import Backward, Gradients, Parameters, Shapes, Weights
 
 
 class Dense(NamedTuple):
     weights: Weights  # (inputs, outputs)
     bias: Weights  # (1, outputs)
+
+    @classmethod
+    def of(cls, parameters: Parameters, name: str) -> "Dense":
+        return cls(parameters[f"{name}.weights"], parameters[f"{name}.bias"])
+
+    @staticmethod
+    def shapes(name: str, inputs: int, outputs: int) -> Shapes:
+        return {f"{name}.weights": (inputs, outputs), f"{name}.bias": (1, outputs)}
 
     def __call__(self, x: Floats) -> tuple[Floats, Backward]:
         width = self.bias.value.shape[1]

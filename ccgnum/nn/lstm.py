@@ -1,21 +1,22 @@
-"""The bidirectional LSTM (Hochreiter and Schmidhuber 1997; Graves and Schmidhuber 2005).
+"""The LSTM, in one direction or both (Hochreiter and Schmidhuber 1997; Graves and Schmidhuber 2005).
 
     i, f, o = sigmoid(...), g = tanh(...)   of   x W + h' U + b
     c = f c' + i g
     h = o tanh(c)
 
-Rows are words, with sentences end to end and no padding. Arrays hold the two directions side by side.
+Rows are words, with sentences end to end and no padding. Arrays hold the directions side by side.
 """
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ccgnum.jit import Floats, kernel
+from ccgnum.jit import Floats, Ints, kernel
 from ccgnum.nn.dense import Dense
 from ccgnum.nn.panels import padded
 from ccgnum.nn.product import Packed, add_product
-from ccgnum.nn.weights import Backward, Gradients, Ragged, Weights
+from ccgnum.nn.weights import Backward, Gradients, Parameters, Ragged, Shapes, Weights
 
 _ONE, _HALF = np.float32(1), np.float32(0.5)
 # The 9/8 convergent of Lambert's continued fraction for tanh, in powers of x squared. It reaches 1 at the limit.
@@ -24,37 +25,70 @@ _BELOW = tuple(np.float32(c / 34459425) for c in (34459425, 16216200, 945945, 13
 _LIMIT = np.float32(6.297)
 
 
-class BiLSTM(NamedTuple):
-    inputs: Dense  # to the gates of both directions
-    rightward: Weights  # (states, 4 states)
-    leftward: Weights
+class LSTM(NamedTuple):
+    inputs: Dense  # to the gates of every direction
+    recurrent: list[Weights]  # of each direction: (states, 4 states)
+    leftward: list[bool]
+
+    @classmethod
+    def of(cls, parameters: Parameters, name: str, leftward: Mapping[str, bool]) -> "LSTM":
+        """`leftward` says of each direction, by its name, which way it runs."""
+        return cls(
+            Dense.of(parameters, name), [parameters[f"{name}.{side}"] for side in leftward], [*leftward.values()]
+        )
+
+    @staticmethod
+    def shapes(name: str, directions: Sequence[str], inputs: int, states: int) -> Shapes:
+        recurrent = {f"{name}.{side}": (states, 4 * states) for side in directions}
+        return recurrent | Dense.shapes(name, inputs, 4 * states * len(directions))
 
     def __call__(self, x: Floats, sentences: Ragged) -> tuple[Floats, Backward]:
-        states = len(self.rightward.value)
+        sides, states = len(self.recurrent), len(self.recurrent[0].value)
         projected, backward_inputs = self.inputs(x)
-        gates = projected.reshape(len(x), 2, 4 * states)
-        cells, h = np.empty((len(x), 2, states), x.dtype), np.empty((len(x), 2, states), x.dtype)
-        directions = list(enumerate((self.rightward, self.leftward)))
-        for side, recurrent in directions:
+        gates = projected.reshape(len(x), sides, 4 * states)
+        cells, h = np.empty((len(x), sides, states), x.dtype), np.empty((len(x), sides, states), x.dtype)
+        walks = [_Walk.of(sentences, side, leftward) for side, leftward in enumerate(self.leftward)]
+        for walk, recurrent in zip(walks, self.recurrent, strict=True):
             total, state = (np.zeros((len(sentences.starts), size), x.dtype) for size in (4 * states, states))
-            _forward(_Trace(gates, cells, h), side, sentences, recurrent.packed, total, state, np.zeros_like(state))
+            _forward(_Trace(gates, cells, h), walk, recurrent.packed, total, state, np.zeros_like(state))
 
         def backward(dy: Floats, gradients: Gradients) -> Floats:
             trace = _Trace(gates, cells, dy.reshape(h.shape))
-            for side, recurrent in directions:
+            for walk, recurrent in zip(walks, self.recurrent, strict=True):
                 sizes = (4 * states, padded(states), states)
                 d_total, d_state, d_cell = (np.zeros((len(sentences.starts), size), x.dtype) for size in sizes)
-                _backward(trace, side, sentences, recurrent.packed_transpose, d_total, d_state, d_cell)
-                previous = np.roll(h[:, side], -1 if side else 1, axis=0)
-                previous[sentences.starts + side * (sentences.lengths - 1)] = 0
-                gradients[recurrent] = previous.T @ gates[:, side]
+                _backward(trace, walk, recurrent.packed_transpose, d_total, d_state, d_cell)
+                previous = np.roll(h[:, walk.side], walk.stride, axis=0)
+                previous[walk.firsts] = 0
+                gradients[recurrent] = previous.T @ gates[:, walk.side]
             return backward_inputs(projected, gradients)
 
-        return h.reshape(len(x), 2 * states), backward
+        return h.reshape(len(x), sides * states), backward
+
+    def step(self, x: Floats, h: Floats, c: Floats) -> None:
+        """Advance the states and cells of the first direction in place, by one input each."""
+        gates, total = self.inputs(x)[0][:, None], np.zeros((len(x), 4 * h.shape[1]), x.dtype)
+        add_product(h, self.recurrent[0].packed, total, len(x))
+        trace = _Trace(gates, *np.empty((2, len(x), 1, h.shape[1]), x.dtype))
+        _forward(trace, _Walk(np.arange(len(x)), np.ones(len(x), int), 1, 0), self.recurrent[0].packed, total, h, c)
+
+
+class _Walk(NamedTuple):
+    """One direction's way through the rows of a batch, the longest sentence first."""
+
+    firsts: Ints
+    lengths: Ints
+    stride: int
+    side: int
+
+    @classmethod
+    def of(cls, sentences: Ragged, side: int, leftward: bool) -> "_Walk":
+        starts, lengths = sentences
+        return cls(starts + lengths - 1, lengths, -1, side) if leftward else cls(starts, lengths, 1, side)
 
 
 class _Trace(NamedTuple):
-    """Each is (words, 2, size). `gates` holds in turn the input's share, the activations, and their gradients."""
+    """Each is (words, directions, size). `gates` is in turn the input's share, the activations, and their gradients."""
 
     gates: Floats
     cells: Floats
@@ -72,20 +106,15 @@ def tanh(x: float) -> float:
 
 
 @kernel
-def _row(sentences: Ragged, sentence: int, side: int, time: int) -> int:
-    return sentences.starts[sentence] + (sentences.lengths[sentence] - 1 - time if side else time)  # type: ignore[no-any-return]
-
-
-@kernel
-def _forward(trace: _Trace, side: int, sentences: Ragged, u: Packed, total: Floats, h: Floats, c: Floats) -> None:
-    size, active = h.shape[1], len(h)
-    for time in range(sentences.lengths[0]):
-        while sentences.lengths[active - 1] <= time:
+def _forward(trace: _Trace, walk: _Walk, u: Packed, total: Floats, h: Floats, c: Floats) -> None:
+    size, active, side = h.shape[1], len(h), walk.side
+    for time in range(walk.lengths[0]):
+        while walk.lengths[active - 1] <= time:
             active -= 1
         if time:
             add_product(h, u, total, active)
         for sentence in range(active):
-            row = _row(sentences, sentence, side, time)
+            row = walk.firsts[sentence] + time * walk.stride
             gates, recurrent = trace.gates[row, side], total[sentence]
             for k in range(3 * size):
                 gates[k] = _HALF + _HALF * tanh(_HALF * (gates[k] + recurrent[k]))
@@ -105,18 +134,18 @@ def _forward(trace: _Trace, side: int, sentences: Ragged, u: Packed, total: Floa
 
 
 @kernel
-def _backward(trace: _Trace, side: int, sentences: Ragged, ut: Floats, total: Floats, dh: Floats, dc: Floats) -> None:
-    size, active = dc.shape[1], 0
-    for time in range(sentences.lengths[0] - 1, -1, -1):
-        while active < len(dc) and sentences.lengths[active] > time:
+def _backward(trace: _Trace, walk: _Walk, ut: Floats, total: Floats, dh: Floats, dc: Floats) -> None:
+    size, active, side = dc.shape[1], 0, walk.side
+    for time in range(walk.lengths[0] - 1, -1, -1):
+        while active < len(dc) and walk.lengths[active] > time:
             active += 1
         for sentence in range(active):
-            row = _row(sentences, sentence, side, time)
+            row = walk.firsts[sentence] + time * walk.stride
             gates, d, d_state, d_cell = trace.gates[row, side], total[sentence], dh[sentence], dc[sentence]
             i, f, o, g = gates[:size], gates[size : 2 * size], gates[2 * size : 3 * size], gates[3 * size :]
             di, df, do, dg = d[:size], d[size : 2 * size], d[2 * size : 3 * size], d[3 * size :]
             cell, from_above = trace.cells[row, side], trace.h[row, side]
-            before = trace.cells[_row(sentences, sentence, side, max(time - 1, 0)), side]
+            before = trace.cells[row - walk.stride if time else row, side]
             carried = np.float32(time > 0)  # the first step has no cell before it
             for k in range(size):
                 squashed, d_out = tanh(cell[k]), d_state[k] + from_above[k]

@@ -16,6 +16,14 @@ def softmax(logits: Floats) -> Floats:
     return probabilities
 
 
+def log_normaliser(logits: Floats) -> Floats:
+    """The log of each row's sum of exponentials."""
+    highest = logits.max(1)
+    shifted = logits - highest[:, None]
+    np.exp(np.maximum(shifted, _FLOOR, out=shifted), out=shifted)
+    return highest + np.log(shifted.sum(1))  # type: ignore[no-any-return]
+
+
 def cross_entropy(logits: Floats, gold: Ints, weight: float) -> tuple[float, Floats]:
     """The weighted sum of the labelled rows' losses, and its gradient."""
     rows = np.flatnonzero(gold != UNLABELLED)

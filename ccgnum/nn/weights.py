@@ -4,7 +4,7 @@ A layer's forward pass returns its output and its backward pass. The backward pa
 records the gradients of the layer's weights, and returns the gradient of the input.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -43,8 +43,22 @@ class Rows(NamedTuple):
     values: Floats
 
 
+Parameters = Mapping[str, Weights]
+Shapes = dict[str, tuple[int, int]]
 Gradients = dict[Weights, Floats | Rows]
 Backward = Callable[[Floats, Gradients], Floats]
+
+
+def random_arrays(shapes: Shapes, rng: np.random.Generator) -> dict[str, Floats]:
+    """First weights, by what their names say that they are."""
+    arrays: dict[str, Floats] = {}
+    for name, shape in shapes.items():
+        scale = 0.0 if name.endswith(".bias") else 0.1 if name.endswith("embeddings") else shape[0] ** -0.5
+        arrays[name] = scale * rng.standard_normal(shape, np.float32)
+    for name, (states, _) in shapes.items():
+        if name.endswith("ward"):  # an LSTM's forget gates start open
+            arrays[name.rpartition(".")[0] + ".bias"].reshape(-1, 4, states)[:, 1] = 1
+    return arrays
 
 
 class Ragged(NamedTuple):

@@ -7,29 +7,37 @@ import numpy as np
 
 from ccgnum.jit import Ints
 from ccgnum.nn.embedding import ABSENT
-from ccgnum.text.features import FEATURES, features
+from ccgnum.text.features import SCHEMES
 
+EDGE, EDGE_ROW = "edge", 0  # what a window sees past the end of a sentence
 _REMEMBERED = 100_000  # words whose rows are kept at hand
 _LONGEST_REMEMBERED = 64
 
 
 class Vocabulary:
-    def __init__(self, names: Sequence[str]) -> None:
-        self.names = list(names)
-        self._rows = {name: row for row, name in enumerate(names)}
+    """`scheme` names one of `SCHEMES`."""
+
+    def __init__(self, names: Sequence[str] = (EDGE,), scheme: str = "affixes") -> None:
+        self.names, self.scheme, self.features = list(names), scheme, SCHEMES[scheme]
+        self.rows = {name: row for row, name in enumerate(names)}
+        self._width = len(self.features(""))
         self._seen: dict[str, bytes] = {}
 
     def extended(self, words: Mapping[str, int], limit: int) -> "Vocabulary":
         """With up to `limit` more features: the commonest in these counts of words."""
         counts: Counter[str] = Counter()
         for word, count in words.items():
-            for feature in features(word):
+            for feature in self.features(word):
                 counts[feature] += count
-        new = [name for name, _ in counts.most_common() if name and name not in self._rows]
-        return Vocabulary(self.names + new[:limit])
+        return self.plus((name for name, _ in counts.most_common()), limit)
+
+    def plus(self, names: Iterable[str], limit: int) -> "Vocabulary":
+        """With the first `limit` of these features that are new."""
+        new = [name for name in dict.fromkeys(names) if name and name not in self.rows]
+        return Vocabulary(self.names + new[:limit], self.scheme)
 
     def _encode(self, word: str) -> bytes:
-        encoded = np.array([self._rows.get(name, ABSENT) for name in features(word)], np.int32).tobytes()
+        encoded = np.array([self.rows.get(name, ABSENT) for name in self.features(word)], np.int32).tobytes()
         if len(self._seen) >= _REMEMBERED:
             self._seen.clear()
         if len(word) <= _LONGEST_REMEMBERED:
@@ -37,7 +45,7 @@ class Vocabulary:
         return encoded
 
     def encode(self, words: Iterable[str]) -> Ints:
-        """(words, FEATURES)."""
+        """(words, features a word)."""
         seen = self._seen.get
         rows = bytearray().join([seen(word) or self._encode(word) for word in words])
-        return np.frombuffer(rows, np.int32).reshape(-1, FEATURES)
+        return np.frombuffer(rows, np.int32).reshape(-1, self._width)

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
+from itertools import groupby
 
 from ccgnum.text.escapes import unescape
 
-FEATURES = 9  # of each word
 _MARKS = str.maketrans(
     {**dict.fromkeys("‘’`´ʼ", "'"), **dict.fromkeys("“”„«»", '"'), **dict.fromkeys("‐‑−", "-"), "—": "--"}
     | dict.fromkeys("\u00ad\u200c\u200d\u2060\ufe0f")
@@ -27,11 +28,15 @@ def capitalised(word: str) -> str:
     return word[:1].upper() + word[1:]
 
 
+def normalised(word: str, digit: str = "0") -> str:
+    """In lower case, with one sign for every digit."""
+    return _DIGIT.sub(digit, standardise(word).lower())
+
+
 def features(word: str) -> list[str]:
     """The word in lower case, its shape, its affixes, and what follows its last hyphen."""
-    word = standardise(word)
+    word, lower = standardise(word), normalised(word)
     shape = "".join("X" if c.isupper() else "x" if c.isalpha() else "0" if c.isdigit() else c for c in word[:24])
-    lower = _DIGIT.sub("0", word.lower())
     return [
         "w " + lower,
         "c " + _REPEAT.sub(r"\1\1", shape)[:8],
@@ -43,3 +48,24 @@ def features(word: str) -> list[str]:
         "4 " + lower[-4:],
         "w " + lower.rpartition("-")[2] if "-" in lower[1:-1] else "",
     ]
+
+
+def _supertag_window(word: str) -> list[str]:
+    lower = normalised(word, "@")
+    return ["w " + lower, "2 " + lower[-2:], "c " + "aA"[word[:1].isupper()]]
+
+
+def _pos_window(word: str) -> list[str]:
+    lower = normalised(word, "@")
+    classes = ("A" if c.isupper() else "a" if c.islower() else "9" if c.isdigit() else "*" for c in standardise(word))
+    shape = "".join(each for each, _ in groupby(classes))
+    return ["w " + lower, "c " + shape, "2 " + lower[-2:], "3 " + lower[-3:], "p " + lower[:2]]
+
+
+# The first feature is always the word. All but "affixes" are those of Vaswani et al. (2016).
+SCHEMES: dict[str, Callable[[str], list[str]]] = {
+    "affixes": features,
+    "words": lambda word: ["w " + normalised(word, "@")],
+    "supertag-window": _supertag_window,
+    "pos-window": _pos_window,
+}

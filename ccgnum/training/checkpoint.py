@@ -11,7 +11,7 @@ from ccgnum.errors import CcgnumError
 from ccgnum.files import replacing
 from ccgnum.jit import Floats
 from ccgnum.nn.adam import Adam
-from ccgnum.taggers.lstm import Network
+from ccgnum.nn.weights import Parameters
 
 
 @dataclass
@@ -21,7 +21,8 @@ class Progress:
     steps: int = 0
     loss: float = 0.0  # summed over the current epoch
     best_epoch: int = 0
-    best_scores: dict[str, float] = field(default_factory=dict)
+    best_merit: float = 0.0
+    scores: list[dict[str, float]] = field(default_factory=list)  # on the dev data, after each epoch
 
 
 @dataclass
@@ -30,13 +31,13 @@ class Checkpoint:
 
     path: Path
     fingerprint: str
-    network: Network
+    parameters: Parameters
     optimiser: Adam
     best: dict[str, Floats]
 
     def _arrays(self) -> dict[str, Floats]:
         arrays = {f"best.{name}": array for name, array in self.best.items()}
-        for name, weights in self.network.parameters.items():
+        for name, weights in self.parameters.items():
             arrays |= {f"weights.{name}": weights.value, f"moments.{name}": self.optimiser.moments[weights]}
         return arrays
 
@@ -55,6 +56,6 @@ class Checkpoint:
                     array[:] = file.get_tensor(name)
         except SafetensorError:
             raise CcgnumError(f"{self.path} is damaged; --restart discards it") from None
-        for weights in self.network.parameters.values():
+        for weights in self.parameters.values():
             weights.changed()
         return Progress(**orjson.loads(metadata["progress"]))

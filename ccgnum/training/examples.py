@@ -50,11 +50,6 @@ class Examples:
         self._forget = _FORGET_ALWAYS + _FORGET_RARE / np.bincount(rows, np.bincount(columns[0]))[rows]
         self._is_stop = np.array([word in _STOPS for word in types])
 
-    def split(self, order: Ints, words: int) -> list[Ints]:
-        """Consecutive runs of `order`, of about this many words each."""
-        ends = np.cumsum(self.lengths[order])
-        return [run for run in np.split(order, np.searchsorted(ends, np.arange(words, ends[-1], words))) if len(run)]
-
     def batch(self, sentences: Ints, variation: float = 0.0, rng: np.random.Generator | None = None) -> Batch:
         """With a generator, some words are hidden as if unknown, and some sentences are varied."""
         parts = [self.rows[self.starts[at] : self.starts[at] + self.lengths[at]] for at in sentences]

@@ -1,11 +1,17 @@
 """The choices that shape a training run."""
 
 from dataclasses import dataclass
+from typing import Any
+
+from ccgnum.errors import CcgnumError
+from ccgnum.taggers.kinds import KINDS, Sizes
+
+FEATURES = ("affixes", "words")
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The sizes are ignored when fine-tuning, which keeps those of the model that it starts from."""
+    """Fine-tuning keeps the tagger, the features and the sizes of the model that it starts from."""
 
     epochs: int = 20  # at most; the learning rate falls to zero over them
     patience: int = 6  # epochs without a better dev score before stopping
@@ -19,3 +25,30 @@ class Settings:
     embedding: int = 96
     states: int = 128
     layers: int = 2
+    hidden: int = 256
+    units: int = 512
+    tagger: str = "bi-lstm"
+    features: str = "affixes"  # what an LSTM sees of a word
+    joint: bool = True  # whether every head shapes the shared layers, or only the tagger's target
+    schedule: float | None = None  # scheduled sampling's k; by default a quarter of the epochs
+
+    def __post_init__(self) -> None:
+        for name, choices in (("tagger", KINDS), ("features", FEATURES)):
+            if getattr(self, name) not in choices:
+                raise CcgnumError(f"{name} must be one of {', '.join(choices)}")
+
+    @property
+    def sizes(self) -> Sizes:
+        return Sizes(self.embedding, self.states, self.layers, self.hidden, units=self.units)
+
+    @classmethod
+    def paper(cls, tagger: str = "bi-lstm", **changes: Any) -> "Settings":
+        """The sizes, the words and the training of Vaswani et al. (2016)."""
+        kind = KINDS[cls(tagger=tagger).tagger]
+        preset: dict[str, Any] = {"features": "words", "joint": False, "variation": 0.0, "min_tag_count": 1}
+        if kind.directions:
+            preset |= {"epochs": 25, "embedding": 512, "states": 512, "layers": 1, "hidden": 512}
+        else:
+            preset |= {"epochs": 30, "embedding": 64, "units": 2048, "hidden": 50 if kind.target == "pos" else 128}
+        preset |= {"patience": changes.get("epochs", preset["epochs"]), "learning_rate": 0.003, "batch_words": 1000}
+        return cls(tagger=tagger, **preset | changes)

@@ -1,0 +1,51 @@
+"""The encoder that reads a whole sentence: LSTMs in one direction or both, in layers."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ccgnum.jit import Floats, Ints
+from ccgnum.nn.dense import dropout
+from ccgnum.nn.embedding import embed
+from ccgnum.nn.lstm import LSTM
+from ccgnum.nn.weights import Gradients, Parameters, Ragged, Shapes
+from ccgnum.taggers.kinds import LEFTWARD, Kind, Sizes
+
+
+class Stack:
+    """Each layer after the first adds its output to its input."""
+
+    def __init__(self, kind: Kind, sizes: Sizes, parameters: Parameters) -> None:
+        self.embeddings = parameters["embeddings"]
+        self.lstms = [
+            LSTM.of(parameters, f"lstm{k}", {side: side == LEFTWARD for side in kind.directions})
+            for k in range(sizes.layers)
+        ]
+
+    @staticmethod
+    def shapes(kind: Kind, sizes: Sizes) -> tuple[Shapes, int]:
+        """Of its layers; and the width of its output."""
+        width = len(kind.directions) * sizes.states
+        shapes: Shapes = {}
+        for k in range(sizes.layers):
+            shapes |= LSTM.shapes(f"lstm{k}", kind.directions, width if k else sizes.embedding, sizes.states)
+        return shapes, width
+
+    def __call__(
+        self, features: Ints, sentences: Ragged, rate: float, rng: np.random.Generator | None
+    ) -> tuple[Floats, Callable[[Floats, Gradients], None]]:
+        x, backward_embed = embed(self.embeddings, features)
+        stack = []
+        for depth, lstm in enumerate(self.lstms):
+            dropped, backward_drop = dropout(x, rate, rng)
+            h, backward_lstm = lstm(dropped, sentences)
+            x = x + h if depth else h
+            stack.append((backward_drop, backward_lstm))
+
+        def backward(dx: Floats, gradients: Gradients) -> None:
+            for depth, (backward_drop, backward_lstm) in reversed(list(enumerate(stack))):
+                through = backward_drop(backward_lstm(dx, gradients), gradients)
+                dx = dx + through if depth else through
+            backward_embed(dx, gradients)
+
+        return x, backward
