@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import ccgnum
+from ccgnum.batching import BATCH_WORDS
 from ccgnum.files import read_lines
-from ccgnum.parser import BATCH_WORDS
 from ccgnum.text.splitter import split_sentences
 
 ROOT = Path(__file__).parents[1]

@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from ccgnum.analyses import Analyses as Analyses
     from ccgnum.errors import CcgnumError as CcgnumError
     from ccgnum.evaluation.scoring import evaluate as evaluate
     from ccgnum.files import PathLike
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 # Each name is imported on first use, so that `ccgnum --help` doesn't wait for Numba.
 _HOMES = {
+    "Analyses": "analyses",
     "Category": "grammar.category",
     "CcgnumError": "errors",
     "Dependency": "grammar.dependencies",

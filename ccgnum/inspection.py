@@ -27,6 +27,9 @@ def describe(model: Model) -> dict[str, Any]:
         "supertags": grammar.lexical,
         "categories": len(set(grammar.symbols)),
         "rules": dict(kinds.most_common()),
+        "chain_tagger": model.chain and {"sparse_features": len(model.sparse.tags) if model.sparse else 0},
+        "log_linear_parser": model.parser
+        and {"weights": model.parser.stored.size, "neural_features": model.parser.neural},
         "training": model.about,
     }
 

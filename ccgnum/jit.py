@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool]
+int64 = cast(Callable[[Any], int], np.int64)  # for the arguments of a kernel, so that it is compiled for one type
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Full fastmath would assume that there are no infinities, which log-space code has.

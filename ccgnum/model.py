@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,8 @@ import orjson
 import safetensors.numpy
 from safetensors import SafetensorError, safe_open
 
+from ccgnum.decoders import log_linear
+from ccgnum.decoders.log_linear import LogLinear, Names
 from ccgnum.errors import CcgnumError
 from ccgnum.files import PathLike, replacing
 from ccgnum.grammar.category import Category
@@ -19,14 +22,18 @@ from ccgnum.grammar.tables import MAX_SYMBOLS, UNARY, Grammar, Rules
 from ccgnum.grammar.usage import Usage
 from ccgnum.jit import Ints
 from ccgnum.nn import quantised
+from ccgnum.options import NEURAL_FEATURES
+from ccgnum.taggers.chain import Chain
 from ccgnum.taggers.kinds import KINDS, Sizes
 from ccgnum.taggers.network import Network
+from ccgnum.taggers.sparse import Sparse
 from ccgnum.taggers.vocabulary import Vocabulary
 
 FORMAT = 2
 DEFAULT = "english"
 SHIPPED = (DEFAULT,)
 _RULE_TYPES = {"left": np.int16, "right": np.int16, "result": np.int16, "cost": np.float32}
+_SPARSE_TYPES = {"keys": np.int64, "counts": np.int32, "first": np.int32, "tags": np.int16, "weights": np.float32}
 
 
 @dataclass
@@ -40,6 +47,13 @@ class Model:
     network: Network
     about: dict[str, Any]
     pairs: Ints = field(default_factory=lambda: np.empty(0, np.uint32))  # of words and supertags seen, if recorded
+    chain: Chain | None = None
+    sparse: Sparse | None = None  # the chain's emissions, if they are not the network's
+    parser: LogLinear | None = None
+
+    @cached_property
+    def names(self) -> Names:
+        return Names.of(self.grammar)
 
     def save(self, path: PathLike) -> None:
         """Weights are stored in half precision."""
@@ -56,6 +70,7 @@ class Model:
             "instances": [[count, *instance] for instance, count in sorted(self.usage.instances.items())],
             "roots": sorted(self.usage.roots.items()),
             "about": self.about,
+            "neural_features": self.parser and self.parser.neural,
         }
         tensors = {
             "header": np.frombuffer(orjson.dumps(header), np.uint8),
@@ -65,6 +80,13 @@ class Model:
             "root_cost": grammar.root_cost,
             "pairs": self.pairs,
         }
+        if self.chain:
+            tensors["chain"] = self.chain.stored.astype(np.float16)
+        if self.parser:
+            tensors["parser"] = self.parser.stored.astype(np.float16)
+        if self.sparse:
+            columns = self.sparse._replace(weights=self.sparse.weights.astype(np.float16))._asdict()
+            tensors |= {f"sparse.{name}": column for name, column in columns.items()}
         with replacing(path) as file:
             file.write(safetensors.numpy.save(tensors, {"ccgnum": str(FORMAT)}))
 
@@ -128,4 +150,22 @@ def _assemble(header: dict[str, Any], tensors: dict[str, Any]) -> Model:
         Counter({Category(root): count for root, count in header["roots"]}),
     )
     network = Network(tagger, sizes, arrays, quantised.is_supported())
-    return Model(grammar, usage, vocabulary, header["pos"], network, header["about"], tensors["pairs"].ravel())
+    model = Model(grammar, usage, vocabulary, header["pos"], network, header["about"], tensors["pairs"].ravel())
+    _add_log_linear(model, header, tensors)
+    return model
+
+
+def _add_log_linear(model: Model, header: dict[str, Any], tensors: dict[str, Any]) -> None:
+    supertags, sound = model.grammar.lexical, True
+    if "chain" in tensors or model.network.tagger == "sparse":
+        model.chain = Chain(transitions := tensors["chain"])
+        sound &= transitions.shape == (supertags + 1,) * 2 and np.isfinite(transitions).all()
+    if model.network.tagger == "sparse":
+        model.sparse = Sparse(**{name: tensors[f"sparse.{name}"].astype(kind) for name, kind in _SPARSE_TYPES.items()})
+        sound &= model.sparse.is_sound(supertags)
+    if "parser" in tensors:
+        model.parser = LogLinear(weights := tensors["parser"], header["neural_features"])
+        sound &= weights.ndim == 1 and log_linear.KINDS < weights.size < 1 << 30 and np.isfinite(weights).all()
+        sound &= model.parser.neural in NEURAL_FEATURES
+    if not sound:
+        raise ValueError("inconsistent tables")

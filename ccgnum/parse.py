@@ -1,5 +1,6 @@
 """One analysed sentence, from a parser or from a treebank."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -9,6 +10,7 @@ from ccgnum.grammar.category import Category
 from ccgnum.grammar.dependencies import Dependency, dependencies
 from ccgnum.grammar.derivation import FRAGMENTS, Step, Tree, build_trees
 from ccgnum.grammar.rules import Rule
+from ccgnum.grammar.tables import Grammar
 from ccgnum.text.sentence import Place
 
 NO_POS = "XX"
@@ -42,12 +44,23 @@ class Parse:
     place: Place = field(default_factory=Place, repr=False)
     reason: str = ""
     alternatives: list[list[Alternative]] = field(default_factory=list, repr=False)  # from `tag`, given a beta
+    rank: int = 1
+    probability: float | None = None  # among the sentence's parses, from a decoder that builds a forest
+    certified: bool | None = None  # from dual decomposition: whether the parse is provably the best in its forest
+    runners_up: list["Parse"] = field(default_factory=list, repr=False)  # the rest of an n-best list
 
     @classmethod
     def of(cls, tree: Tree) -> "Parse":
         leaves = tree.leaves()
         words, pos = [leaf.word for leaf in leaves], [leaf.pos for leaf in leaves]
         return cls(words, pos, [leaf.category for leaf in leaves], tree.steps(), Status.COMPLETE)
+
+    def derive(self, grammar: Grammar, numbers: Sequence[int], score: float | None, complete: bool = True) -> None:
+        """Take on the derivation that a decoder wrote."""
+        steps, tags = grammar.steps, grammar.tags
+        self.steps = [steps[number] for number in numbers]
+        self.supertags = [tags[number] for number in numbers if number >= 0]
+        self.status, self.score = Status.COMPLETE if complete else Status.FRAGMENTS, score
 
     @cached_property
     def trees(self) -> list[Tree]:

@@ -1,34 +1,35 @@
 """From sentences to parses: batch, score, decode."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ccgnum.chart.scores import certain, regrets
-from ccgnum.chart.viterbi import decode
+from ccgnum.batching import blank, run
+from ccgnum.chart import astar, viterbi
+from ccgnum.chart.scores import regrets
 from ccgnum.errors import CcgnumError
 from ccgnum.grammar.category import Category
-from ccgnum.grammar.tables import Grammar, Tables
-from ccgnum.jit import Floats, Ints
+from ccgnum.grammar.tables import Tables
+from ccgnum.jit import Floats
 from ccgnum.model import Model
-from ccgnum.nn.embedding import ABSENT
 from ccgnum.nn.softmax import softmax
-from ccgnum.options import Options
-from ccgnum.parse import NO_POS, Alternative, Parse, Status
+from ccgnum.options import NEURAL_DECODERS, Options
+from ccgnum.parse import NO_POS, Alternative, Parse
 from ccgnum.scores import Scores
-from ccgnum.taggers.network import Logits
 from ccgnum.taggers.tag_model import Feed
-from ccgnum.text.sentence import MAX_TOKENS, Sentence
+from ccgnum.tagging import Scored, score
+from ccgnum.text.sentence import Sentence
 from ccgnum.text.splitter import split_sentences
 from ccgnum.text.tokeniser import tokenise
-from ccgnum.threads import ordered_map
+
+if TYPE_CHECKING:
+    from ccgnum.analyses import Analyses
+    from ccgnum.decoders.decoder import Answer, Decoder
 
 Input = str | Sequence[str] | Sentence
-Item = TypeVar("Item", Sentence, Scores)
-BATCH_WORDS = 700
 _MIXTURE = 5
 
 
@@ -58,7 +59,7 @@ class Parser:
         self, sentences: Iterable[Input], root: str | None = None, jobs: int | None = None
     ) -> Iterator[Parse]:
         """Lazily, and in order."""
-        return _run(partial(self._parse, self.model.grammar.tables(root)), _as_sentences(sentences), jobs)
+        return run(partial(self._parse, self.model.grammar.tables(root)), _as_sentences(sentences), jobs)
 
     def parse_text(self, text: str, root: str | None = None, jobs: int | None = None) -> Iterator[Parse]:
         """Find the sentences of running text, and parse each."""
@@ -68,7 +69,7 @@ class Parser:
         self, scores: Iterable[Scores], root: str | None = None, jobs: int | None = None
     ) -> Iterator[Parse]:
         """Parse with the model's grammar and another tagger's scores."""
-        return _run(partial(self._parse_scores, self.model.grammar.tables(root)), scores, jobs)
+        return run(partial(self._parse_scores, self.model.grammar.tables(root)), scores, jobs)
 
     def tag(self, sentence: Input, beta: float | None = None) -> Parse:
         """Each word's best supertag. With `beta`, `alternatives` has all that are at least beta times as likely."""
@@ -79,27 +80,36 @@ class Parser:
     ) -> Iterator[Parse]:
         if beta is not None and not 0 < beta <= 1:
             raise CcgnumError("beta must be above 0 and at most 1")
-        return _run(partial(self._tag, beta), _as_sentences(sentences), jobs)
+        return run(partial(self._tag, beta), _as_sentences(sentences), jobs)
 
-    def _score(self, sentences: list[Sentence], parses: list[Parse]) -> tuple[Logits, Ints]:
-        """Run the network, give the parses their POS tags, and hold the logits to any supertags that were given."""
-        model = self.model
-        lengths = np.array([len(sentence.tokens) for sentence in sentences])
-        features = model.vocabulary.encode([word for sentence in sentences for word in sentence.tokens])
-        given = _given_tags(sentences, lengths, model.grammar)
-        logits, _ = model.network(features, lengths, feed=self._feed._replace(forced=given))
-        logits.supertags[given != ABSENT] = certain(given[given != ABSENT], model.grammar.lexical)
-        pos, start = [model.pos[at] for at in logits.pos.argmax(1).tolist()], 0
-        for sentence, parse in zip(sentences, parses, strict=True):
-            parse.pos = pos[start : start + len(sentence.tokens)]
-            if sentence.pos:
-                parse.pos = [given or found for given, found in zip(sentence.pos, parse.pos, strict=True)]
-            start += len(sentence.tokens)
-        return logits, lengths
+    def analyses(self, sentence: Input, root: str | None = None) -> "Analyses":
+        """The sentence's packed forest, with its marginals and its n-best lists."""
+        from ccgnum.analyses import Analyses
+
+        (one,) = _as_sentences([sentence])
+        if not (parse := blank(one)).tokens:
+            raise CcgnumError(parse.reason)
+        return Analyses(self._decoder(self.model.grammar.tables(root), self._score([one], [parse])), parse)
+
+    def oracle(self, gold: Iterable[Parse], jobs: int | None = None) -> Iterator[Parse]:
+        """For each gold parse, the parse with the highest labelled F1 in the decoder's forest."""
+
+        def analyse(truths: list[Parse], parses: list[Parse]) -> None:
+            scored = self._score([Sentence.of(truth.tokens) for truth in truths], parses)
+            decoder = self._decoder(tables, scored)
+            self._fill(tables, scored, parses, map(decoder.oracle, decoder.evidence, truths))
+
+        tables = self.model.grammar.tables()
+        return run(analyse, gold, jobs)
+
+    def _score(self, sentences: list[Sentence], parses: list[Parse]) -> Scored:
+        scored = score(self.model, sentences, self._feed)
+        for parse, rows in zip(parses, scored.rows, strict=True):
+            parse.pos = scored.pos[rows]
+        return scored
 
     def _parse(self, tables: Tables, sentences: list[Sentence], parses: list[Parse]) -> None:
-        logits, lengths = self._score(sentences, parses)
-        self._decode(tables, logits.supertags, logits.attachments, lengths, parses)
+        self._decode(tables, self._score(sentences, parses), parses)
 
     def _parse_scores(self, tables: Tables, batch: list[Scores], parses: list[Parse]) -> None:
         lengths = np.array([len(scores.tokens) for scores in batch])
@@ -112,34 +122,48 @@ class Parser:
             supertags.append(tags)
             attachments.append(np.pad(links, ((0, 0), (0, lengths.max() - size)), constant_values=-np.inf))
             parse.pos = list(scores.pos) or [NO_POS] * size
-        self._decode(tables, np.concatenate(supertags), np.concatenate(attachments), lengths, parses)
+        words, pos = [word for parse in parses for word in parse.tokens], [tag for parse in parses for tag in parse.pos]
+        self._decode(
+            tables, Scored(words, pos, lengths, np.concatenate(supertags), np.concatenate(attachments)), parses
+        )
 
-    def _decode(
-        self, tables: Tables, supertags: Floats, attachments: Floats, lengths: Ints, parses: list[Parse]
-    ) -> None:
-        steps, tags = self.model.grammar.steps, self.model.grammar.tags
-        for parse, found in zip(parses, decode(tables, regrets(supertags, attachments), lengths), strict=True):
-            parse.steps = [steps[number] for number in found.steps]
-            parse.supertags = [tags[number] for number in found.steps if number >= 0]
-            parse.status, parse.score = Status.COMPLETE if found.complete else Status.FRAGMENTS, found.score
+    def _decoder(self, tables: Tables, scored: Scored) -> "Decoder":
+        from ccgnum.decoders.decoder import Decoder  # the default decoder has no need of it
+
+        return Decoder(self.model, self.options, tables, scored)
+
+    def _decode(self, tables: Tables, scored: Scored, parses: list[Parse]) -> None:
+        if self.options.decoder in NEURAL_DECODERS and not self.options.nbest:
+            search = astar.decode if self.options.decoder == "astar" else viterbi.decode
+            ranked = regrets(scored.distributions(self.model.chain), scored.attachments)
+            for parse, found in zip(parses, search(tables, ranked, scored.lengths), strict=True):
+                parse.derive(self.model.grammar, found.steps, found.score, found.complete)
+        else:
+            decoder = self._decoder(tables, scored)
+            self._fill(tables, scored, parses, map(decoder.answers, decoder.evidence))
+
+    def _fill(self, tables: Tables, scored: Scored, parses: list[Parse], answers: Iterable[list["Answer"]]) -> None:
+        """A sentence with no answer gets the default decoder's, which is fragments unless its forest was too large."""
+        grammar, ranked = self.model.grammar, None
+        for parse, rows, found in zip(parses, scored.rows, answers, strict=True):
+            others = [replace(parse, rank=rank) for rank in range(2, len(found) + 1)]
+            for each, answer in zip([parse, *others], found, strict=False):
+                each.derive(grammar, answer.steps, answer.score)
+                each.probability, each.certified = answer.probability, answer.certified
+            parse.runners_up = others
+            if not found:
+                ranked = ranked or regrets(scored.distributions(self.model.chain), scored.attachments)
+                (best,) = viterbi.decode(tables, ranked.words(rows), np.array([len(parse.tokens)]))
+                parse.derive(grammar, best.steps, best.score, best.complete)
+                parse.certified = False if self.options.decoder == "dd" else None
 
     def _tag(self, beta: float | None, sentences: list[Sentence], parses: list[Parse]) -> None:
-        logits, lengths = self._score(sentences, parses)
-        tags = self.model.grammar.tags
-        for parse, rows in zip(parses, np.split(logits.supertags, np.cumsum(lengths)[:-1]), strict=True):
-            parse.supertags = [tags[at] for at in rows.argmax(1).tolist()]
+        scored, tags = self._score(sentences, parses), self.model.grammar.tags
+        logits = scored.distributions(self.model.chain)
+        for parse, rows in zip(parses, scored.rows, strict=True):
+            parse.supertags = [tags[at] for at in logits[rows].argmax(1).tolist()]
             if beta is not None:
-                parse.alternatives = [_likely(row, beta, tags) for row in softmax(rows)]
-
-
-def _given_tags(sentences: list[Sentence], lengths: Ints, grammar: Grammar) -> Ints:
-    given = np.full(lengths.sum(), ABSENT, np.int32)
-    for sentence, start in zip(sentences, (np.cumsum(lengths) - lengths).tolist(), strict=True):
-        for row, tag in enumerate(sentence.supertags, start):
-            if tag and tag not in grammar.tag_ids:
-                raise sentence.place.error(f"the model has no supertag {tag}")
-            given[row] = grammar.tag_ids.get(tag, ABSENT)
-    return given
+                parse.alternatives = [_likely(row, beta, tags) for row in softmax(logits[rows])]
 
 
 def _likely(probabilities: Floats, beta: float, tags: Sequence[Category]) -> list[Alternative]:
@@ -154,41 +178,3 @@ def _as_sentences(sentences: Iterable[Input]) -> Iterator[Sentence]:
         each if isinstance(each, Sentence) else tokenise(each) if isinstance(each, str) else Sentence.of(each)
         for each in sentences
     )
-
-
-def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
-    batch: list[Item] = []
-    words = 0
-    for item in items:
-        batch.append(item)
-        words += len(item.tokens) or 1
-        if words >= BATCH_WORDS:
-            yield batch
-            batch, words = [], 0
-    if batch:
-        yield batch
-
-
-def _blank(item: Sentence | Scores) -> Parse:
-    """A sentence's record before it is analysed; or all of it, if the sentence is past a limit."""
-    sentence, size = item if isinstance(item, Sentence) else Sentence.of(item.tokens), len(item.tokens)
-    if 0 < size <= MAX_TOKENS:
-        return Parse(sentence.tokens, [], [], text=sentence.text, offsets=sentence.offsets, place=item.place)
-    reason = f"{size} tokens; the limit is {MAX_TOKENS}" if size else "no tokens"
-    return Parse([], [], [], status=Status.SKIPPED, text=sentence.text, place=item.place, reason=reason)
-
-
-def _run(
-    analyse: Callable[[list[Item], list[Parse]], None], items: Iterable[Item], jobs: int | None
-) -> Iterator[Parse]:
-    def work(batch: list[Item]) -> list[Parse]:
-        parses = [_blank(item) for item in batch]
-        if kept := [at for at, parse in enumerate(parses) if parse.tokens]:
-            analyse([batch[at] for at in kept], [parses[at] for at in kept])
-        return parses
-
-    number = 0
-    for parses in ordered_map(work, _batches(items), jobs):
-        for parse in parses:
-            parse.id = number = number + 1
-            yield parse

@@ -16,7 +16,8 @@ from . import options, shared
 @shared.model_option
 @click.option("--by-category", is_flag=True, help="Also list each category's scores, as a supertag and as a head.")
 @click.option("--by-beta", is_flag=True, help="Also list the tagger's accuracy against its ambiguity.")
-@options.tagging
+@click.option("--oracle", is_flag=True, help="Also score the best parses in the decoder's forests.")
+@options.decoding
 @shared.json_option
 @shared.treebank_format_option
 @shared.jobs_option
@@ -26,6 +27,7 @@ def evaluate(
     model: str,
     by_category: bool,
     by_beta: bool,
+    oracle: bool,
     as_json: bool,
     treebank_format: str | None,
     jobs: int | None,
@@ -43,7 +45,9 @@ def evaluate(
 
     shared.announce_compiling()
     tally = Tally()
-    report = ccgnum.evaluate(ccgnum.load(model, **search), read_gold(gold, treebank_format, encoding, tally), jobs)
+    report = ccgnum.evaluate(
+        ccgnum.load(model, **search), read_gold(gold, treebank_format, encoding, tally), jobs, oracle
+    )
     shared.report_conversion(tally)
     if as_json:
         click.echo(orjson.dumps(report))

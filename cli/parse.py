@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import ccgnum
+from ccgnum.options import LIMITS
 
 from . import options, shared
 
@@ -39,7 +40,10 @@ def _prepare(
 @shared.format_option
 @shared.model_option
 @click.option("--root", metavar="CATEGORY|any", help="The category to demand at the root.  [default: any seen there]")
-@options.tagging
+@click.option(
+    "-n", "--nbest", type=click.IntRange(1, LIMITS["nbest"]), help="Give the N best parses, with probabilities."
+)
+@options.decoding
 @shared.jobs_option
 @shared.encoding_option
 @shared.output_option
@@ -59,6 +63,8 @@ def parse(
     \b
     ccgnum parse story.txt
     ccgnum parse --input lines --format json sentences.txt -o parses.json
+    ccgnum parse --nbest 5 story.txt
+    ccgnum parse --decoder bp --beam reverse story.txt
     """
     parser, paths = _prepare(model, search, files, output)
     from ccgnum.formats import inputs, scores

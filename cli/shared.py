@@ -120,6 +120,8 @@ def write_records(parses: Iterable[Parse], format: str | None, output: Path | No
             if parse.status == "tagged" and format in NEED_DERIVATIONS:
                 raise parse.place.error(f"this has only supertags, and the {format} format needs a derivation")
             file.write(write(parse).encode())
+            for other in parse.runners_up:
+                file.write(write(other).encode())
             statuses[parse.status] += 1
             if on_terminal:
                 file.flush()

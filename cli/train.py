@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 import click
 
 import ccgnum
+from ccgnum.options import NEURAL_FEATURES
 from ccgnum.taggers.kinds import KINDS
-from ccgnum.training.settings import FEATURES, Settings
+from ccgnum.training.settings import FEATURES, LOSSES, Settings
 
 from . import shared
 
@@ -31,7 +32,7 @@ def _setting(name: str, kind: Any, text: str) -> Callable[[Command], Command]:
 @click.option("--init", metavar="MODEL", help="Fine-tune this model, which keeps its tagger and sizes.")
 @click.option("--vectors", type=shared.FILE, help="Start from these word2vec or GloVe text vectors, of their size.")
 @shared.restart_option
-@_setting("epochs", _POSITIVE, "The most passes over the data.")
+@_setting("epochs", click.IntRange(0), "The network's most passes over the data; 0 keeps that of --init as it is.")
 @_setting("patience", _POSITIVE, "Stop after this many epochs without a better dev score.")
 @_setting("seed", click.IntRange(0, 2**32), "The same seed, data and options give the same model.")
 @_setting("learning_rate", click.FloatRange(0, min_open=True), "At its peak.  [default: 0.004; 0.001 with --init]")
@@ -50,6 +51,22 @@ def _setting(name: str, kind: Any, text: str) -> Callable[[Command], Command]:
     "--joint/--no-joint", default=Settings.joint, help="Let every head shape the network, or only its target."
 )
 @_setting("schedule", click.FloatRange(1), "The k of scheduled sampling.  [default: a quarter of the epochs]")
+@click.option("--log-linear", is_flag=True, help="Also train a chain tagger and a log-linear parser, for --decoder.")
+@click.option(
+    "--loss",
+    multiple=True,
+    type=click.Choice(LOSSES, case_sensitive=False),
+    help="Train them with this loss: hamming for the chain, any other for the parser. Give it twice for both.",
+)
+@_setting("tau", click.FloatRange(0, 100, min_open=True), "The loss's weight.  [default: 1; 10 for an exact loss]")
+@_setting(
+    "neural_features",
+    click.Choice(NEURAL_FEATURES),
+    "Network scores in the parser.  [default: attachments; none if sparse]",
+)
+@_setting("passes", _POSITIVE, "The chain's and the parser's passes over the data.")
+@_setting("regularisation", click.FloatRange(0), "The strength of their L2 penalty.")
+@_setting("parser_features", click.IntRange(64, 1 << 28), "The parser's number of weights.  [default: 6 a word]")
 @shared.treebank_format_option
 @shared.jobs_option
 @shared.encoding_option
@@ -73,6 +90,7 @@ def train(
     \b
     ccgnum train train.auto --dev dev.auto -o my.ccgnum
     ccgnum train train.auto --tagger ss-train-1 --preset paper --vectors vectors.txt -o lm.ccgnum
+    ccgnum train train.auto --tagger sparse --loss decf1 --loss hamming -o sparse.ccgnum
     ccgnum train legal.conllu --init english -o legal.ccgnum
     """
     from ccgnum.treebank.corpus import Tally, read_treebank

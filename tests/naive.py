@@ -1,6 +1,7 @@
 """Slow, obvious references for the kernels."""
 
 from functools import cache
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -51,6 +52,52 @@ def tag_model(arrays, x, history):
 def log_softmax(logits):
     with np.errstate(invalid="ignore", divide="ignore"):
         return logits - np.log(np.exp(logits).sum(1, keepdims=True))
+
+
+def enumerate_derivations(grammar, rules, tag_scores, attachment_scores):
+    """The steps, as a decoder writes them, and the score of every complete derivation, by trying every rule."""
+    table = list(enumerate(zip(*(column.tolist() for column in rules), strict=True), 1))
+
+    @cache
+    def results(left, right):
+        return [(-n, result, cost) for n, (a, b, result, cost) in table if (a, b) == (left, right) and cost < np.inf]
+
+    def with_unary(symbol, steps, score):
+        yield symbol, steps, score
+        for step, result, cost in results(symbol, -1):
+            yield from with_unary(result, (step, *steps), score - cost)
+
+    @cache
+    def derivations(i, j):
+        items = [(tag, (tag,), float(s)) for tag, s in enumerate(tag_scores[i]) if s > -np.inf and j == i + 1]
+        for k in range(i + 1, j):
+            for (left, first, a), (right, second, b) in product(derivations(i, k), derivations(k, j)):
+                for step, result, cost in results(left, right):
+                    items.append((result, (step, *first, *second), a + b + float(attachment_scores[k, i]) - cost))
+        return [each for item in items for each in with_unary(*item)]
+
+    roots = (
+        (steps, score - float(grammar.root_cost[symbol])) for symbol, steps, score in derivations(0, len(tag_scores))
+    )
+    return {steps: score for steps, score in roots if score > -np.inf}
+
+
+def enumerate_forest(forest):
+    """The edges of every derivation, in preorder."""
+
+    @cache
+    def derivations(item):
+        return [
+            (edge, *left, *right)
+            for edge in range(forest.first[item], forest.first[item + 1])
+            for left, right in product(derivations(forest.left[edge]), derivations(forest.right[edge]))
+        ] or [()]
+
+    return [np.array(edges) for edges in derivations(len(forest.start) - 1)]
+
+
+def chain_score(transitions, tags):
+    return sum(transitions[a, b] for a, b in pairwise([-1, *tags, -1]))
 
 
 def enumerate_spans(rule_set, tags, tag_scores, attachment_scores):

@@ -19,6 +19,9 @@ class Regrets(NamedTuple):
     attachment: Floats  # [j, i]: of word j starting a right child whose sibling starts at word i of its sentence
     best: Floats  # the log probability of each word's best tag and best attachment together
 
+    def words(self, rows: slice) -> "Regrets":
+        return Regrets(self.tags[rows], self.tag_regret[rows], self.attachment[rows], self.best[rows])
+
 
 def regrets(tag_logits: Floats, attachment_logits: Floats) -> Regrets:
     """Logits need not be normalised. An attachment is minus infinity where i >= j; each word needs a finite tag."""

@@ -13,12 +13,13 @@ from ccgnum.chart.brackets import bracket_bounds
 from ccgnum.chart.cky import NONE, Chart, fill
 from ccgnum.chart.scores import Regrets
 from ccgnum.grammar.tables import Tables
-from ccgnum.jit import Floats, Ints, kernel
+from ccgnum.jit import Floats, Ints, int64, kernel
 
 MAX_ITEMS = 1 << 20
 MAX_EFFORT = 60_000_000  # pairs of items tried for one sentence; a count, so that no result depends on timing
 FRAGMENT_COST = 4.0  # of each fragment, against regret
 FRAGMENT_BUDGET = 9.0  # the most regret within one fragment
+SLACK = 1e-3  # on a budget, for rounding
 _FIRST_MARGIN, _WIDENING, _LAST_MARGIN = 1.5, 1.35, 80.0  # after the last margin comes a round with no budget
 
 
@@ -56,30 +57,34 @@ def decode(tables: Tables, scores: Regrets, lengths: Ints) -> Iterator[Decoded]:
         done += made
 
 
+def span_items(tables: Tables, scores: Regrets) -> list[int]:
+    """The symbols that span all these words within the first of a few budgets that has any, the best first."""
+    size = len(scores.best)
+    chart = Chart.empty(MAX_ITEMS, size, len(tables.unary))
+    chart.inside[:] = chart.outside[:] = 0
+    for budget in (FRAGMENT_BUDGET, 2 * FRAGMENT_BUDGET, 4 * FRAGMENT_BUDGET):
+        fill(chart, tables, scores, 0, size, budget, MAX_EFFORT)
+        if items := range(chart.first[0, size], chart.end[0, size]):
+            break
+    return [int(chart.symbol[item]) for item in sorted(items, key=chart.regret.__getitem__)]
+
+
 @kernel
 def _decode(
     chart: Chart, tables: Tables, scores: Regrets, starts: Ints, lengths: Ints, out: _Output, reserve: int
 ) -> int:
     """Returns how many sentences it did before the room left for steps fell below `reserve`."""
-    written = 0
+    written = int64(0)
     for sentence in range(len(starts)):
         if written + reserve > len(out.steps):
             return sentence
         start, size = starts[sentence], lengths[sentence]
-        root, regret = _search(chart, tables, scores, start, size)
+        root, regret = search(chart, tables, scores, start, size)
         if root != NONE:
             out.stack[0], trees = root, 1
         else:
             trees, regret = _fragments(chart, tables, scores, start, size, out.stack)
-        while trees:
-            trees -= 1
-            item = out.stack[trees]
-            out.steps[written] = chart.step[item]
-            written += 1
-            for child in (chart.right[item], chart.left[item]):
-                if child != NONE:
-                    out.stack[trees] = child
-                    trees += 1
+        written = write_steps(chart, out.stack, trees, out.steps, written)
         score = -regret
         for word in range(start, start + size):
             score += scores.best[word]
@@ -88,14 +93,29 @@ def _decode(
 
 
 @kernel
-def _search(chart: Chart, tables: Tables, scores: Regrets, start: int, size: int) -> tuple[int, float]:
+def write_steps(chart: Chart, stack: Ints, trees: int, steps: Ints, written: int) -> int:
+    """Write out the derivations of so many items on the stack, from the top one down. Returns where they end."""
+    while trees:
+        trees -= 1
+        item = stack[trees]
+        steps[written] = chart.step[item]
+        written += 1
+        for child in (chart.right[item], chart.left[item]):
+            if child != NONE:
+                stack[trees] = child
+                trees += 1
+    return written
+
+
+@kernel
+def search(chart: Chart, tables: Tables, scores: Regrets, start: int, size: int) -> tuple[int, float]:
     """The best root item and its regret, or NONE if there is none or the search ran past its limits."""
     bracket_bounds(scores.attachment[start : start + size], size, chart.inside, chart.outside)
     floor, margin, known = float(chart.inside[0, size]), _FIRST_MARGIN, np.inf
-    effort = np.int64(MAX_EFFORT)
+    effort = int64(MAX_EFFORT)
     while floor < np.inf:
-        budget = min(floor + margin if margin < _LAST_MARGIN else 1e30, known + 1e-3)  # the slack covers rounding
-        effort = fill(chart, tables, scores, start, size, budget, effort)  # type: ignore[assignment, arg-type]
+        budget = min(floor + margin if margin < _LAST_MARGIN else 1e30, known + SLACK)
+        effort = fill(chart, tables, scores, start, size, budget, effort)
         root, best = NONE, np.inf
         for item in range(chart.first[0, size], chart.end[0, size]):
             regret = chart.regret[item] + tables.root_cost[chart.symbol[item]]
@@ -113,7 +133,7 @@ def _fragments(chart: Chart, tables: Tables, scores: Regrets, start: int, size: 
     for i in range(size):
         for j in range(i + 1, size + 1):
             chart.outside[i, j] = 0
-    fill(chart, tables, scores, start, size, np.float64(FRAGMENT_BUDGET), np.int64(MAX_EFFORT))  # type: ignore[arg-type]
+    fill(chart, tables, scores, start, size, np.float64(FRAGMENT_BUDGET), int64(MAX_EFFORT))
     cost, source = (
         chart.outside[0],
         chart.outside[1],

@@ -16,11 +16,19 @@ if TYPE_CHECKING:
 Report = dict[str, Any]
 
 
-def evaluate(parser: Parser, gold: Iterable[Parse], jobs: int | None = None) -> Report:
+def evaluate(parser: Parser, gold: Iterable[Parse], jobs: int | None = None, oracle: bool = False) -> Report:
     """Parse the gold tokens and score the outcome. The tagger is also scored by itself."""
     gold = [parse for parse in gold if parse.tokens]
     tokens = [parse.tokens for parse in gold]
-    report = score(gold, parser.parse_many(tokens, jobs=jobs))
+    if oracle and not any(parse.steps for parse in gold):
+        raise CcgnumError("the oracle needs gold derivations")
+    parses = list(parser.parse_many(tokens, jobs=jobs))
+    report = score(gold, parses)
+    if parser.options.decoder == "dd":
+        report["certified"] = percent(sum(bool(parse.certified) for parse in parses), len(gold) - report["failed"])
+    if oracle:
+        best = score(gold, parser.oracle(gold, jobs))
+        report |= {f"oracle_{name}": best[f"labelled_{name}"] for name in ("precision", "recall", "f1")}
     return report | analyse(parser.model, gold, list(parser.tag_many(tokens, BETAS[-1], jobs)))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from urllib.parse import quote, unquote
 
@@ -37,6 +38,8 @@ def read(lines: Iterable[str], source: str) -> Iterator[Parse]:
         count += 1
         name = fields.get("ID", str(count))
         parse.id, parse.place = int(name) if name.isdecimal() else name, Place(source, number, 1)
+        with suppress(KeyError, ValueError):
+            parse.rank, parse.probability = int(fields["RANK"]), float(fields["PROBABILITY"])
         fields = {}
         yield parse
 
@@ -78,6 +81,8 @@ def _opening(node: Step) -> str:
 
 def write(parse: Parse) -> str:
     header = f"ID={parse.id} PARSER=ccgnum NUMPARSE={int(bool(parse.steps))} STATUS={parse.status}"
+    if parse.probability is not None:
+        header += f" RANK={parse.rank} PROBABILITY={parse.probability:.4g}"
     if parse.status is Status.SKIPPED:
         return f"{header} REASON={quote(parse.reason)}\n\n"
     steps = parse.steps

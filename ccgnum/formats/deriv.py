@@ -73,6 +73,8 @@ def _band(parse: Parse, levels: list[list[Tree]], edges: list[int], first: int, 
 def write(parse: Parse, width: int | None = None) -> str:
     """A drawing wider than `width` is cut into bands, between words."""
     header = f"ID={parse.id}" + ("" if parse.status is Status.COMPLETE else f" {parse.status} {parse.reason}".rstrip())
+    if parse.probability is not None:
+        header += f" rank {parse.rank}, probability {parse.probability:.4g}"
     levels = _levels(parse.trees)
     sizes = [max(_columns(word), len(tag)) + _GAP for word, tag in zip(parse.tokens, parse.supertags, strict=True)]
     for level in levels:

@@ -27,11 +27,15 @@ def _trees(parse: Parse) -> orjson.Fragment:
 
 def write(parse: Parse) -> str:
     spelled = parse if parse.text else Sentence.of(parse.tokens)  # a treebank has tokens, but no text
-    record: dict[str, Any] = {"id": parse.id, "rank": 1, **parse.place._asdict()}
+    record: dict[str, Any] = {"id": parse.id, "rank": parse.rank, **parse.place._asdict()}
     record |= {"text": spelled.text, "status": parse.status}
     if parse.status is Status.SKIPPED:
         record["reason"] = parse.reason
     record["score"] = None if parse.score is None else round(parse.score, 4)
+    if parse.probability is not None:
+        record["probability"] = float(f"{parse.probability:.4g}")
+    if parse.certified is not None:
+        record["certified"] = parse.certified
     record |= {"tokens": parse.tokens, "offsets": spelled.offsets, "pos": parse.pos, "supertags": parse.supertags}
     if parse.alternatives:
         record["alternatives"] = [[each._asdict() for each in choices] for choices in parse.alternatives]

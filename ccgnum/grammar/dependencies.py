@@ -1,12 +1,20 @@
 """CCGbank's predicate-argument dependencies, read off a derivation by unifying head variables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
-from ccgnum.grammar.category import Category, skeleton
-from ccgnum.grammar.coindexation import SUBJECT_CONTROL, Term, entry, fresh, is_nominal
+import numpy as np
+
+from ccgnum.grammar import wiring
+from ccgnum.grammar.category import Category
+from ccgnum.grammar.coindexation import SUBJECT_CONTROL
 from ccgnum.grammar.derivation import Step
-from ccgnum.grammar.rules import BACKWARD, FORWARD, Rule
+from ccgnum.grammar.heads import FULL, HEADER, SLOT, WORD_MASK, Mark, run, workspace
+from ccgnum.jit import Ints, int64, kernel
+
+_Item = tuple[Category, bool]  # a constituent's category, and its mark
+_ROOM = 64  # for the facts and the dependencies of a word, at first
 
 
 class Dependency(NamedTuple):
@@ -18,138 +26,67 @@ class Dependency(NamedTuple):
     argument: int
 
 
-class _Item(NamedTuple):
-    category: Category
-    term: Term
-    is_conjunct: bool = False
+def _encoded(arity: int, program: wiring.Program) -> bytes:
+    return np.array([arity, len(program), *program], np.int16).tobytes()
 
 
-class _Heads:
-    """Variables as disjoint sets, each with the words that are its value. A coordination has several."""
-
-    def __init__(self) -> None:
-        self.parent: list[int] = []
-        self.words: dict[int, tuple[int, ...]] = {}
-
-    def new(self) -> Iterator[int]:
-        while True:
-            self.parent.append(len(self.parent))
-            yield len(self.parent) - 1
-
-    def find(self, variable: int) -> int:
-        parent = self.parent
-        while parent[variable] != variable:
-            variable = parent[variable]
-        return variable
-
-    def link(self, first: int, second: int) -> None:
-        first, second = self.find(first), self.find(second)
-        if first != second:
-            self.parent[second] = first
-            if second in self.words:
-                self.words[first] = self.words.get(first, ()) + self.words.pop(second)
-
-    def unify(self, first: Term, second: Term) -> None:
-        self.link(first[0], second[0])
-        if first[1] and second[1] and first[2] and second[2]:
-            self.unify(first[1], second[1])
-            self.unify(first[2], second[2])
-
-    def coordinate(self, first: Term, second: Term) -> Term:
-        """Heads are pooled, and what is still open is shared."""
-        one, other = self.find(first.variable), self.find(second.variable)
-        if one != other and one in self.words and other in self.words:
-            variable = next(self.new())
-            self.words[variable] = self.words[one] + self.words[other]
-        else:
-            self.link(variable := one, other)
-        if first.result and second.result and first.argument and second.argument:
-            result = self.coordinate(first.result, second.result)
-            return Term(variable, result, self.coordinate(first.argument, second.argument))
-        return first._replace(variable=variable)
-
-    def consume(self, primary: Term, secondary: Term) -> Term:
-        """Application, or composition of whatever degree the two shapes call for."""
-        assert primary.result and primary.argument
-        if secondary.result and _depth(secondary) > _depth(primary.argument):
-            result = self.consume(primary, secondary.result)
-            return Term(result.variable, result, secondary.argument)
-        self.unify(primary.argument, secondary)
-        return primary.result
-
-    def change(self, item: _Item, category: Category) -> Term:
-        """Type-raising and type-changing. A clause that becomes a modifier takes its host for what it lacked."""
-        source, term = item.category, item.term
-        if skeleton(source) == skeleton(category) and not category.is_modifier:
-            return term
-        if not category.slash:
-            return Term(term.variable)
-        result = fresh(category.result, self.new())
-        if category.is_modifier:
-            if term.argument and source.slash:
-                if is_nominal(source.argument) and category.result.slash == "\\" and result.argument:  # the subject
-                    self.link(term.argument.variable, result.argument.variable)
-                elif is_nominal(source.argument) == is_nominal(category.result):
-                    self.link(term.argument.variable, result.variable)
-            return Term(term.variable, result, result)
-        if category.argument.slash and skeleton(category.argument.argument) == skeleton(source):
-            return Term(result.variable, result, Term(result.variable, result, term))
-        return Term(term.variable, result._replace(variable=term.variable), fresh(category.argument, self.new()))
+@cache
+def _leaf(category: Category, subject_control: bool) -> tuple[bytes, _Item]:
+    return _encoded(0, wiring.lexical(category, subject_control)), (category, False)
 
 
-def _depth(term: Term) -> int:
-    return 1 + _depth(term[1]) if term[1] else 0
-
-
-def _shifted(term: Term, by: int) -> Term:
-    variable, result, argument = term
-    return (
-        Term(variable + by, _shifted(result, by), _shifted(argument, by))
-        if result and argument
-        else Term(variable + by)
-    )
+@cache
+def _inner(node: Step, left: _Item, right: _Item | None = None) -> tuple[bytes, _Item]:
+    if right is None:
+        return _encoded(1, wiring.unary(node.category, left[0])), (node.category, False)
+    program = wiring.binary(node, left[0], *right)
+    return _encoded(2, program), (node.category, (False, True, left[1], right[1])[Mark(program[4])])
 
 
 def dependencies(steps: Sequence[Step], words: Sequence[str]) -> list[Dependency]:
-    heads = _Heads()
-    open_slots: list[tuple[int, Category, int, int]] = []
+    """Sorted."""
+    programs, tags = [], []
     stack: list[_Item] = []
     index = len(words)
-    for category, rule, arity, head in reversed(steps):
-        if arity == 0:
-            index -= 1
-            term, variables, slots, links = entry(category, words[index].lower() in SUBJECT_CONTROL)
-            base = len(heads.parent)
-            heads.parent += range(base, base + variables)
-            heads.words[base] = (index,)
-            for first, second in links:
-                heads.link(base + first, base + second)
-            open_slots += [(index, category, slot, base + variable) for slot, variable in slots]
-            stack.append(_Item(category, _shifted(term, base)))
-        elif arity == 1:
-            stack.append(_Item(category, heads.change(stack.pop(), category)))
+    for node in reversed(steps):
+        if node[2] == 2:
+            program, item = _inner(node, stack.pop(), stack.pop())
+        elif node[2]:
+            program, item = _inner(node, stack.pop())
         else:
-            stack.append(_binary(heads, Step(category, rule, arity, head), stack.pop(), stack.pop()))
-    return sorted(
-        {
-            Dependency(word, category, slot, argument)
-            for word, category, slot, variable in open_slots
-            for argument in heads.words.get(heads.find(variable), ())
-            if argument != word
-        }
-    )
+            index -= 1
+            tags.append(node[0])
+            program, item = _leaf(node[0], words[index].lower() in SUBJECT_CONTROL)
+        programs.append(program)
+        stack.append(item)
+    code, room, count = np.frombuffer(bytearray().join(programs), np.int16), _ROOM * (len(words) + 1), FULL
+    while count == FULL:
+        found = np.empty((room, 3), np.int64)
+        count, room = _derive(code, len(words), found), 4 * room
+    return [
+        Dependency(head, tags[-1 - head], slot, argument) for head, slot, argument in sorted(found[:count].tolist())
+    ]
 
 
-def _binary(heads: _Heads, node: Step, left: _Item, right: _Item) -> _Item:
-    category, rule = node.category, node.rule
-    if right.is_conjunct and rule in (Rule.COORDINATION, Rule.BACKWARD_APPLICATION):
-        return _Item(category, heads.coordinate(left.term, right.term))
-    primary, secondary = (left, right) if rule in FORWARD else (right, left)
-    if (rule in FORWARD or rule in BACKWARD) and primary.term.result and not primary.is_conjunct:
-        return _Item(category, heads.consume(primary.term, secondary.term))
-    if rule is Rule.CONJUNCTION:
-        return _Item(category, right.term, True)
-    if rule in (Rule.LEFT_PUNCTUATION, Rule.RIGHT_PUNCTUATION):
-        return right if rule is Rule.LEFT_PUNCTUATION else left
-    kept = right if rule is Rule.LEFT_TYPE_CHANGING or (rule is Rule.UNKNOWN and node.head) else left
-    return _Item(category, heads.change(kept, category.conjunct or category), bool(category.conjunct))
+@kernel
+def _derive(code: Ints, words: int, found: Ints) -> int:
+    """Run the programs of the steps, which are in reverse. Returns how many dependencies it found, or FULL."""
+    room = len(found)
+    heads = workspace(room, room)
+    stack, depth, at, top, count = np.empty(words, np.int64), 0, 0, int64(HEADER), 0
+    while at < len(code):
+        arity = code[at]
+        left, right = stack[depth - 1] if arity else 0, stack[depth - 2] if arity == 2 else 0
+        words -= arity == 0
+        filled = run(heads, code, at + 2, left, right, words, top)
+        if filled == FULL or count + filled > room:
+            return FULL
+        for k in range(filled):
+            fact, argument = heads.filled[k, 0], heads.filled[k, 1]
+            found[count, 0], found[count, 1], found[count, 2] = fact & WORD_MASK, fact >> SLOT, argument
+            count += 1
+        depth += 1 - arity
+        stack[depth - 1] = top
+        top += HEADER + heads.states[top] + heads.states[top + 1]
+        at += 2 + code[at + 1]
+    return count

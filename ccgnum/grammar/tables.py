@@ -4,14 +4,16 @@ A *symbol* is a category together with its origin under the normal form, so a ke
 looking rules up and knows nothing of it. The first symbols are the lexical categories, in the tagger's order.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ccgnum.errors import CcgnumError
+from ccgnum.grammar import wiring
 from ccgnum.grammar.category import Category, unify
 from ccgnum.grammar.derivation import Step
 from ccgnum.grammar.rules import Rule, head_child
@@ -37,6 +39,14 @@ class Tables(NamedTuple):
     binary: Ints  # (left, right) -> the first rule's number
     unary: Ints  # child -> the first rule's number
     root_cost: Floats  # infinite where a symbol can't be a root
+
+
+class Programs(NamedTuple):
+    """Where each step's program for head variables starts in `code`."""
+
+    code: Ints
+    tags: Ints  # [tag, whether the word is a subject-control verb]
+    rules: Ints  # [rule, the right child's mark]
 
 
 @dataclass(frozen=True)
@@ -76,6 +86,45 @@ class Grammar:
         if not any(allowed):
             raise CcgnumError(f"the model's grammar has no category {Category(root)}")
         return self._tables._replace(root_cost=np.where(allowed, 0, np.inf).astype(np.float32))
+
+    @cached_property
+    def acyclic(self) -> tuple[Rules, Ints]:
+        """The rules, with an infinite cost on any unary one that closes a cycle of cheaper ones; and for each symbol,
+        the length of the longest chain of unary rules that leads to it. A sum over derivations needs both."""
+        left, right, result, cost = self.rules
+        unary, cost = np.flatnonzero(right == UNARY), cost.copy()
+        above: defaultdict[int, set[int]] = defaultdict(set)
+        for rule in unary[np.argsort(cost[unary], kind="stable")].tolist():
+            child, reached = int(left[rule]), above[int(result[rule])] | {int(result[rule])}
+            if child in reached:
+                cost[rule] = np.inf
+                continue
+            for symbol in [child, *(symbol for symbol, others in above.items() if child in others)]:
+                above[symbol] |= reached
+        unary, depth = unary[cost[unary] < np.inf], np.zeros(len(self.symbols), np.int32)
+        while (depth[result[unary]] <= depth[left[unary]]).any():
+            np.maximum.at(depth, result[unary], depth[left[unary]] + 1)
+        return self.rules._replace(cost=cost), depth
+
+    @cached_property
+    def programs(self) -> Programs:
+        code: list[int] = []
+
+        @cache
+        def place(program: wiring.Program) -> int:
+            code.extend(program)
+            return len(code) - len(program)
+
+        tags = [[place(wiring.lexical(tag, control)) for control in (False, True)] for tag in self.tags]
+        rules = []
+        for left, right, result, kind in np.stack([*self.rules[:3], self.rule_kinds], 1).tolist():
+            category, rule, child = self.symbols[result], self.rule_names[kind], self.symbols[left]
+            if right == UNARY:
+                rules.append([place(wiring.unary(category, child))] * 2)
+            else:
+                node, marks = Step(category, rule, 2), (False, True)
+                rules.append([place(wiring.binary(node, child, self.symbols[right], mark)) for mark in marks])
+        return Programs(np.array(code, np.int16), np.array(tags, np.int32), np.array(rules, np.int32).reshape(-1, 2))
 
     @cached_property
     def steps(self) -> "_Steps":

@@ -1,4 +1,4 @@
-"""The taggers of Vaswani et al. (2016), as data."""
+"""The taggers of Vaswani et al. (2016), and the network under C&C's, as data."""
 
 from typing import NamedTuple
 
@@ -27,6 +27,7 @@ KINDS = {
     "ss-train-5": Kind(_BOTH, mixture=5, sampled=True),
     "feed-forward": Kind(reach=3, shared=1, features="supertag-window"),
     "feed-forward-pos": Kind(reach=2, shared=2, features="pos-window", target="pos"),
+    "sparse": Kind(reach=2, shared=2, features="pos-window", target="pos"),  # the network gives it POS tags
 }
 
 

@@ -18,8 +18,8 @@ from tqdm import tqdm
 
 from ccgnum.errors import CcgnumError
 from ccgnum.files import PathLike
-from ccgnum.jit import Ints
-from ccgnum.nn.adam import Adam, total
+from ccgnum.jit import Floats, Ints
+from ccgnum.nn.adam import EPSILON, Adam, total
 from ccgnum.nn.weights import Gradients, Weights
 from ccgnum.threads import usable_cores
 from ccgnum.training.checkpoint import Checkpoint, Progress
@@ -48,6 +48,10 @@ class Schedule(NamedTuple):
     batch_words: int
     seed: int
     decay: float = 0.02
+    epsilon: float | None = None  # Adam's, in occurrences a batch. With a large one, a rare feature moves as under SGD
+
+    def batch_size(self, lengths: Ints) -> int:
+        return min(self.batch_words, max(int(lengths.sum()) // 30, 16))  # a tiny corpus still needs many steps
 
 
 class Run(NamedTuple):
@@ -63,6 +67,10 @@ class Run(NamedTuple):
     def checkpoint(self) -> Path:
         return Path(f"{self.output}.checkpoint")
 
+    def at(self, stage: str) -> "Run":
+        """For a later stage, which has a checkpoint of its own."""
+        return self._replace(output=f"{self.output}.{stage}")
+
     def check(self) -> None:
         if Path(self.output).is_dir() or not Path(self.output).resolve().parent.is_dir():
             raise CcgnumError(f"{self.output}: name a file in a folder that exists")
@@ -74,13 +82,20 @@ def split(lengths: Ints, order: Ints, words: int) -> list[Ints]:
     return [run for run in np.split(order, np.searchsorted(ends, np.arange(words, ends[-1], words))) if len(run)]
 
 
+def penalty(parameters: Mapping[str, Weights], strength: float) -> tuple[float, dict[Weights, Floats]]:
+    """Half the sum of the squared weights, times `strength`, and its gradients."""
+    slopes: dict[Weights, Floats] = {weights: float(strength) * weights.value for weights in parameters.values()}
+    return sum(float(np.vdot(slope, weights.value)) for weights, slope in slopes.items()) / 2, slopes
+
+
 def descend(objective: Objective, schedule: Schedule, settings: object, run: Run) -> Progress:
     """Leave the parameters at their best epoch's values. The caller removes the checkpoint once it has saved them."""
     fingerprint = hashlib.sha256(repr(settings).encode())
     for array in (objective.lengths, *objective.data(), *(weights.value for weights in objective.parameters.values())):
         fingerprint.update(array.tobytes())
     best = {name: weights.value.copy() for name, weights in objective.parameters.items()}
-    optimiser = Adam(objective.parameters.values(), schedule.decay)
+    epsilon = schedule.epsilon / schedule.batch_size(objective.lengths) if schedule.epsilon else float(EPSILON)
+    optimiser = Adam(objective.parameters.values(), schedule.decay, epsilon)
     checkpoint = Checkpoint(run.checkpoint, fingerprint.hexdigest(), objective.parameters, optimiser, best)
     progress = Progress()
     if checkpoint.path.exists() and not run.restart:
@@ -114,7 +129,7 @@ def _epoch(
 ) -> None:
     lengths = objective.lengths
     order = np.random.default_rng((schedule.seed, progress.epoch)).permutation(len(lengths))
-    size = min(schedule.batch_words, max(int(lengths.sum()) // 30, 16))  # a tiny corpus still needs many steps
+    size = schedule.batch_size(lengths)
     batches = split(lengths, order, size)
     warm_up = min(200, len(batches) * schedule.epochs // 20 + 1)
 

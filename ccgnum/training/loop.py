@@ -1,7 +1,7 @@
 """From a treebank to a model file."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from ccgnum.taggers.pairs import checksums
 from ccgnum.text.sentence import MAX_TOKENS
 from ccgnum.training.descent import Run, Schedule, descend
 from ccgnum.training.examples import Examples
+from ccgnum.training.piecewise import STAGES, Piecewise
 from ccgnum.training.settings import Settings
 from ccgnum.training.setup import new_model
 from ccgnum.training.tagging import Tagging
@@ -46,29 +47,48 @@ def train(
     run.check()
     usable = _usable(parses, "training", report)
     dev = dev if dev is None else _usable(dev, "dev", report)
-    model, usable = new_model(usable, settings, init, report, vectors)
+    piecewise = settings.log_linear or bool(settings.loss) or (init.network if init else settings).tagger == "sparse"
+    if settings.epochs:
+        model, usable = new_model(usable, settings, init, report, vectors)
+    elif init and piecewise:
+        model = replace(init, about={**init.about})
+    else:
+        raise CcgnumError("--epochs 0 keeps a network as it is, so it needs --init and --log-linear")
     if dev is None:
         usable, dev = _hold_out(usable, settings.seed)
-    examples = Examples(usable, model)
-    report(
-        f"{len(usable):,} sentences, {len(examples.rows):,} words, {model.grammar.lexical:,} supertags, "
+    if settings.epochs:
+        model.about = {**(about or {}), **_train_network(model, usable, dev, settings, init, run)}
+    if piecewise:
+        model = Piecewise(model, usable, dev, settings, run).complete()
+        model.about["log_linear"] = {**(about or {}), "sentences": len(usable), **settings.of_log_linear()}
+    model.save(output)
+    for each in (run, *map(run.at, STAGES)):
+        each.checkpoint.unlink(missing_ok=True)
+    report(f"wrote {output}")
+    return Model.load(Path(output))
+
+
+def _train_network(
+    model: Model, parses: Sequence[Parse], dev: Sequence[Parse], settings: Settings, init: Model | None, run: Run
+) -> dict[str, Any]:
+    """In place. Returns what the model should say of its training."""
+    examples = Examples(parses, model)
+    run.report(
+        f"{len(parses):,} sentences, {len(examples.rows):,} words, {model.grammar.lexical:,} supertags, "
         f"{len(model.grammar.rules.left):,} rules; {len(dev):,} dev sentences"
     )
     rate = settings.learning_rate or (_FINE_TUNING_RATE if init else _RATE)
     schedule = Schedule(settings.epochs, settings.patience, rate, settings.batch_words, settings.seed)
     progress = descend(Tagging(model.network, examples, Examples(dev, model), settings), schedule, settings, run)
-
+    run.report(f"keeping epoch {progress.best_epoch}")
     if init is None or init.pairs.size:  # pairs that are only partly known would mislead
-        pairs = {pair for parse in usable for pair in zip(parse.tokens, parse.supertags, strict=True)}
+        pairs = {pair for parse in parses for pair in zip(parse.tokens, parse.supertags, strict=True)}
         model.pairs = np.union1d(checksums(pairs), (init or model).pairs)
-    facts = {"sentences": len(usable), "words": len(examples.rows), "settings": asdict(settings)}
+    chosen = {name: value for name, value in asdict(settings).items() if name not in settings.of_log_linear()}
+    facts = {"sentences": len(parses), "words": len(examples.rows), "settings": chosen}
     facts |= {"best_epoch": progress.best_epoch, "dev": progress.scores[progress.best_epoch - 1]}
     facts |= {"dev_perplexity_by_epoch": [scores["perplexity"] for scores in progress.scores]}
-    model.about = {**(about or {}), **facts, **({"fine_tuned_from": init.about} if init else {})}
-    model.save(output)
-    run.checkpoint.unlink(missing_ok=True)
-    report(f"wrote {output}, from epoch {progress.best_epoch}")
-    return Model.load(Path(output))
+    return facts | ({"fine_tuned_from": init.about} if init else {})
 
 
 def _usable(parses: Sequence[Parse], kind: str, report: Callable[[str], None]) -> list[Parse]:

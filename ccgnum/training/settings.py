@@ -4,9 +4,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from ccgnum.errors import CcgnumError
+from ccgnum.options import NEURAL_FEATURES
 from ccgnum.taggers.kinds import KINDS, Sizes
 
 FEATURES = ("affixes", "words")
+EXACT_LOSSES = ("precision", "recall", "f1")
+LOSSES = ("likelihood", "decp", "decr", "decf1", *EXACT_LOSSES, "hamming")
+_TAU, _EXACT_TAU = 1.0, 10.0  # an exact loss is at most 1 a sentence, and the others count errors
 
 
 @dataclass(frozen=True)
@@ -31,11 +35,34 @@ class Settings:
     features: str = "affixes"  # what an LSTM sees of a word
     joint: bool = True  # whether every head shapes the shared layers, or only the tagger's target
     schedule: float | None = None  # scheduled sampling's k; by default a quarter of the epochs
+    log_linear: bool = False  # whether to add a chain tagger and a log-linear parser, which the rest are about
+    loss: tuple[str, ...] = ()  # at most one for the parser, and "hamming" for the chain
+    tau: float | None = None  # the weight of a loss
+    neural_features: str | None = None  # by default "attachments", or "none" for the sparse tagger
+    passes: int = 4  # over the data
+    regularisation: float = 1.0  # the inverse variance of the weights' Gaussian prior
+    parser_features: int | None = None  # the size of the table that they are hashed into; by default 6 a word
 
     def __post_init__(self) -> None:
-        for name, choices in (("tagger", KINDS), ("features", FEATURES)):
+        for name, choices in (("tagger", KINDS), ("features", FEATURES), ("neural_features", (None, *NEURAL_FEATURES))):
             if getattr(self, name) not in choices:
-                raise CcgnumError(f"{name} must be one of {', '.join(choices)}")
+                raise CcgnumError(f"{name} must be one of {', '.join(filter(None, choices))}")
+        if not set(self.loss) <= set(LOSSES) or len(set(self.loss) - {"hamming"}) > 1:
+            raise CcgnumError(f"give hamming, or one of {', '.join(LOSSES[:-1])}, or both, as the losses")
+
+    def of_log_linear(self) -> dict[str, Any]:
+        names = "loss", "tau", "neural_features", "passes", "regularisation", "parser_features"
+        return {name: getattr(self, name) for name in names}
+
+    @property
+    def hamming(self) -> float:
+        """The weight of the chain's loss. It follows `tau` unless that is on the scale of an exact loss."""
+        return ((self.parser_loss[0] not in EXACT_LOSSES and self.tau) or _TAU) * ("hamming" in self.loss)
+
+    @property
+    def parser_loss(self) -> tuple[str, float]:
+        name = next((name for name in self.loss if name != "hamming"), "likelihood")
+        return name, self.tau or (_EXACT_TAU if name in EXACT_LOSSES else _TAU)
 
     @property
     def sizes(self) -> Sizes:

@@ -1,0 +1,107 @@
+"""A sentence's forest under adaptive supertagging (Clark and Curran 2004), or under its reverse."""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from ccgnum.chart.cky import NONE, Chart
+from ccgnum.chart.forest import Forest, Overflow, extract
+from ccgnum.chart.lexicalised import Parts, by_edge, lexicalise
+from ccgnum.chart.scores import Regrets
+from ccgnum.chart.viterbi import MAX_ITEMS, search
+from ccgnum.decoders.evidence import Evidence
+from ccgnum.decoders.log_linear import Names, features, part_scores, part_values
+from ccgnum.grammar.coindexation import SUBJECT_CONTROL
+from ccgnum.grammar.tables import Grammar, Tables
+from ccgnum.jit import Floats, Ints
+from ccgnum.text.facts import FORM, checksum
+
+BETAS = (0.075, 0.03, 0.01, 0.005, 0.001)  # the last goes with the looser tag dictionary
+MAX_EDGES = 1_000_000
+_NARROWING, _NARROWEST = 0.6, 0.001  # of the margin, while a forest is too large
+_CONTROL_VERBS = frozenset(map(checksum, SUBJECT_CONTROL))
+_UNUSED = np.empty((0, 0), np.float32)
+
+
+class Hypotheses(NamedTuple):
+    """A lexicalised forest, with all that its parts' scores depend on."""
+
+    forest: Forest
+    parts: Parts
+    values: Floats
+    facts: Ints
+
+    def features(self, names: Names, weights: Floats) -> Ints:
+        return features(self.parts.table, self.facts, names, len(weights))
+
+    def weights(self, found: Ints, weights: Floats) -> Floats:
+        """Of each edge."""
+        return by_edge(self.parts, part_scores(self.parts.table, self.values, found, weights))
+
+
+class Forester:
+    """Builds forests of the parses whose regret is within `margin` of the least. It is for one thread."""
+
+    def __init__(
+        self, grammar: Grammar, tables: Tables, longest: int, neural: str, margin: float, limit: int = MAX_EDGES
+    ) -> None:
+        rules, self.depth = grammar.acyclic
+        self.grammar, self.tables = grammar, tables._replace(rules=rules)
+        self.neural, self.margin, self.limit = neural, margin, limit
+        self.chart = Chart.empty(MAX_ITEMS, longest, len(grammar.symbols))
+        self._room = np.empty((4, limit), np.int32), np.empty(limit, np.float32)
+
+    def least_regret(self, scores: Regrets) -> float | None:
+        root, regret = search(self.chart, self.tables, scores, 0, len(scores.best))
+        return None if root == NONE else regret
+
+    def categories(self, scores: Regrets, budget: float) -> tuple[Forest, Floats]:
+        """The forest of categories, and its edges' regrets, for the scores that `least_regret` last had."""
+        return extract(self.chart, self.tables, self.depth, scores, budget, *self._room)
+
+    def _lexicalised(self, evidence: Evidence, scores: Regrets, budget: float) -> Hypotheses:
+        controls = np.array([form in _CONTROL_VERBS for form in evidence.facts[:, FORM].tolist()], np.uint8)
+        forest, parts = lexicalise(self.categories(scores, budget)[0], self.grammar.programs, controls, self.limit)
+        tags = evidence.emissions - evidence.emissions.max(1, keepdims=True) if self.neural == "all" else _UNUSED
+        attachments = _UNUSED if self.neural == "none" else evidence.attachments
+        values = part_values(parts.table, tags, attachments, self.tables.rules.cost, self.tables.root_cost)
+        return Hypotheses(forest, parts, values, evidence.facts)
+
+    def narrowing(self, evidence: Evidence, scores: Regrets) -> Hypotheses | None:
+        """With as much of the margin as fits, or None if there is no parse. Raises Overflow if nothing fits."""
+        least, margin = self.least_regret(scores), self.margin
+        while least is not None:
+            try:
+                return self._lexicalised(evidence, scores, least + margin)
+            except Overflow:
+                if margin <= _NARROWEST:
+                    raise
+            margin = _NARROWING * min(margin, 50) if margin > 0.5 else margin / 10
+        return None
+
+    def ast(self, evidence: Evidence, betas: Sequence[float] = BETAS) -> Hypotheses | None:
+        """Loosen the beam until there is a parse. After the last beta comes a round with every candidate."""
+        rounds = (self.narrowing(evidence, _beam(evidence, beta)) for beta in (*betas, 0))
+        return next(filter(None, rounds), None)
+
+    def reverse(self, evidence: Evidence) -> Hypotheses | None:
+        """Tighten the beam while the forest is too large, so long as there is a parse."""
+        last = 0.0
+        for beta in reversed(BETAS):
+            scores = _beam(evidence, beta)
+            if (least := self.least_regret(scores)) is None:
+                break
+            with suppress(Overflow):
+                return self._lexicalised(evidence, scores, least + self.margin)
+            last = beta
+        return self.narrowing(evidence, _beam(evidence, last))
+
+
+def _beam(evidence: Evidence, beta: float) -> Regrets:
+    scores = evidence.loose if beta <= BETAS[-1] else evidence.ranked
+    if not beta:
+        return scores
+    return scores._replace(tag_regret=np.where(scores.tag_regret <= -math.log(beta), scores.tag_regret, np.inf))

@@ -1,0 +1,94 @@
+"""Running a model's tagger over a batch of sentences."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ccgnum.chart.scores import certain, regrets
+from ccgnum.grammar.tables import Grammar
+from ccgnum.jit import Floats, Ints
+from ccgnum.model import Model
+from ccgnum.nn.embedding import ABSENT
+from ccgnum.taggers import sparse
+from ccgnum.taggers.chain import Chain
+from ccgnum.taggers.tag_model import Feed
+from ccgnum.text.facts import word_facts
+from ccgnum.text.sentence import Sentence
+
+
+@dataclass(frozen=True)
+class Scored:
+    """Sentences end to end, a row a word. A sparse tagger's `loose` emissions are under its looser dictionary."""
+
+    words: list[str]
+    pos: list[str]
+    lengths: Ints
+    supertags: Floats
+    attachments: Floats
+    loose: Floats | None = None
+
+    @cached_property
+    def facts(self) -> Ints:
+        return word_facts(self.words, self.pos)
+
+    @cached_property
+    def rows(self) -> list[slice]:
+        """Of each sentence."""
+        ends = np.cumsum(self.lengths).tolist()
+        return list(map(slice, [0, *ends], ends))
+
+    def by_sparse(self, tagger: sparse.Sparse) -> "Scored":
+        contexts, count = tagger.contexts(sparse.context_keys(self.facts, self.lengths)), self.supertags.shape[1]
+        tight, loose = (
+            sparse.emissions(tagger, contexts, count, each) for each in (sparse.CUTOFF, sparse.LOOSE_CUTOFF)
+        )
+        return replace(self, supertags=tight, loose=loose)
+
+    def distributions(self, chain: Chain | None) -> Floats:
+        """Logits for each word's supertag by itself. Only a sparse tagger needs its chain for that."""
+        if self.loose is None or chain is None:
+            return self.supertags
+        ranked = chain.multitag(
+            regrets(self.supertags, self.attachments), self.supertags, self.attachments, self.lengths
+        )
+        logits = np.full_like(self.supertags, -np.inf)
+        words, ranks = np.nonzero(ranked.tag_regret < np.inf)
+        logits[words, ranked.tags[words, ranks]] = -ranked.tag_regret[words, ranks]
+        return logits
+
+
+def score(
+    model: Model,
+    sentences: Sequence[Sentence],
+    feed: Feed | None = None,
+    noise: float = 0.0,
+    rng: np.random.Generator | None = None,
+) -> Scored:
+    """The POS tags and supertags that the sentences fix are kept. With a generator, `noise` is a rate of dropout."""
+    words = [word for sentence in sentences for word in sentence.tokens]
+    lengths = np.array([len(sentence.tokens) for sentence in sentences])
+    given = _given_tags(sentences, lengths, model.grammar)
+    feed = (feed or Feed(mixture=model.network.kind.mixture))._replace(forced=given)
+    logits, _ = model.network(model.vocabulary.encode(words), lengths, noise, rng, feed)
+    pos = [model.pos[at] for at in logits.pos.argmax(1).tolist()]
+    scored = Scored(words, pos, lengths, logits.supertags, logits.attachments)
+    for sentence, rows in zip(sentences, scored.rows, strict=True):
+        if sentence.pos:
+            pos[rows] = [fixed or found for fixed, found in zip(sentence.pos, pos[rows], strict=True)]
+    scored = scored.by_sparse(model.sparse) if model.sparse else scored
+    for emissions in (scored.supertags, scored.loose):
+        if emissions is not None:
+            emissions[given != ABSENT] = certain(given[given != ABSENT], model.grammar.lexical)
+    return scored
+
+
+def _given_tags(sentences: Sequence[Sentence], lengths: Ints, grammar: Grammar) -> Ints:
+    given = np.full(lengths.sum(), ABSENT, np.int32)
+    for sentence, start in zip(sentences, (np.cumsum(lengths) - lengths).tolist(), strict=True):
+        for row, tag in enumerate(sentence.supertags, start):
+            if tag and tag not in grammar.tag_ids:
+                raise sentence.place.error(f"the model has no supertag {tag}")
+            given[row] = grammar.tag_ids.get(tag, ABSENT)
+    return given
