@@ -15,8 +15,10 @@ from ccgnum.decoders.decoder import Decoder, steps_of
 from ccgnum.errors import CcgnumError
 from ccgnum.grammar.category import Category
 from ccgnum.grammar.dependencies import Dependency
+from ccgnum.grammar.tables import Tables
 from ccgnum.options import check_limit
 from ccgnum.parse import Alternative, Parse
+from ccgnum.tagging import Scored
 
 
 def _ranked(chances: Iterable[tuple[Category, float]]) -> list[Alternative]:
@@ -29,10 +31,9 @@ def _ranked(chances: Iterable[tuple[Category, float]]) -> list[Alternative]:
 class Analyses:
     """A sentence's packed forest under a decoder's model. If the sentence has no parse, the marginals are empty."""
 
-    def __init__(self, decoder: Decoder, blank: Parse) -> None:
-        (self._evidence,) = decoder.evidence
-        self.tokens, self._blank, self._grammar = blank.tokens, blank, decoder.model.grammar
-        self._tables, self._found = decoder.forester.tables, decoder.hypotheses(self._evidence)
+    def __init__(self, decoder: Decoder, tables: Tables, scored: Scored, blank: Parse) -> None:
+        self.tokens, self._blank, self._grammar, self._tables = blank.tokens, blank, decoder.model.grammar, tables
+        ((self._evidence, self._found),) = decoder.forests(tables, scored)
         if self._found:
             self._weight, self._partition, self._marginals = decoder.distribution(self._evidence, self._found)
 

@@ -29,7 +29,11 @@ def describe(model: Model) -> dict[str, Any]:
         "rules": dict(kinds.most_common()),
         "chain_tagger": model.chain and {"sparse_features": len(model.sparse.tags) if model.sparse else 0},
         "log_linear_parser": model.parser
-        and {"weights": model.parser.stored.size, "neural_features": model.parser.neural},
+        and {
+            "weights": model.parser.stored.size,
+            "neural_features": model.parser.neural,
+            **model.parser.balance._asdict(),
+        },
         "training": model.about,
     }
 

@@ -13,7 +13,7 @@ import safetensors.numpy
 from safetensors import SafetensorError, safe_open
 
 from ccgnum.decoders import log_linear
-from ccgnum.decoders.log_linear import LogLinear, Names
+from ccgnum.decoders.log_linear import Balance, LogLinear, Names
 from ccgnum.errors import CcgnumError
 from ccgnum.files import PathLike, replacing
 from ccgnum.grammar.category import Category
@@ -70,7 +70,7 @@ class Model:
             "instances": [[count, *instance] for instance, count in sorted(self.usage.instances.items())],
             "roots": sorted(self.usage.roots.items()),
             "about": self.about,
-            "neural_features": self.parser and self.parser.neural,
+            "parser": self.parser and {"neural_features": self.parser.neural, "balance": self.parser.balance._asdict()},
         }
         tensors = {
             "header": np.frombuffer(orjson.dumps(header), np.uint8),
@@ -164,8 +164,9 @@ def _add_log_linear(model: Model, header: dict[str, Any], tensors: dict[str, Any
         model.sparse = Sparse(**{name: tensors[f"sparse.{name}"].astype(kind) for name, kind in _SPARSE_TYPES.items()})
         sound &= model.sparse.is_sound(supertags)
     if "parser" in tensors:
-        model.parser = LogLinear(weights := tensors["parser"], header["neural_features"])
+        weights, balance = tensors["parser"], Balance(**header["parser"]["balance"])
+        model.parser = LogLinear(weights, header["parser"]["neural_features"], balance)
         sound &= weights.ndim == 1 and log_linear.KINDS < weights.size < 1 << 30 and np.isfinite(weights).all()
-        sound &= model.parser.neural in NEURAL_FEATURES
+        sound &= model.parser.neural in NEURAL_FEATURES and all(0.01 <= each <= 100 for each in balance)
     if not sound:
         raise ValueError("inconsistent tables")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -89,15 +89,15 @@ class Parser:
         (one,) = _as_sentences([sentence])
         if not (parse := blank(one)).tokens:
             raise CcgnumError(parse.reason)
-        return Analyses(self._decoder(self.model.grammar.tables(root), self._score([one], [parse])), parse)
+        return Analyses(self._decoder, self.model.grammar.tables(root), self._score([one], [parse]), parse)
 
     def oracle(self, gold: Iterable[Parse], jobs: int | None = None) -> Iterator[Parse]:
         """For each gold parse, the parse with the highest labelled F1 in the decoder's forest."""
 
         def analyse(truths: list[Parse], parses: list[Parse]) -> None:
             scored = self._score([Sentence.of(truth.tokens) for truth in truths], parses)
-            decoder = self._decoder(tables, scored)
-            self._fill(tables, scored, parses, map(decoder.oracle, decoder.evidence, truths))
+            forests = (found for _, found in self._decoder.forests(tables, scored))
+            self._fill(tables, scored, parses, map(self._decoder.oracle, forests, truths))
 
         tables = self.model.grammar.tables()
         return run(analyse, gold, jobs)
@@ -127,10 +127,11 @@ class Parser:
             tables, Scored(words, pos, lengths, np.concatenate(supertags), np.concatenate(attachments)), parses
         )
 
-    def _decoder(self, tables: Tables, scored: Scored) -> "Decoder":
+    @cached_property
+    def _decoder(self) -> "Decoder":
         from ccgnum.decoders.decoder import Decoder  # the default decoder has no need of it
 
-        return Decoder(self.model, self.options, tables, scored)
+        return Decoder(self.model, self.options)
 
     def _decode(self, tables: Tables, scored: Scored, parses: list[Parse]) -> None:
         if self.options.decoder in NEURAL_DECODERS and not self.options.nbest:
@@ -139,8 +140,7 @@ class Parser:
             for parse, found in zip(parses, search(tables, ranked, scored.lengths), strict=True):
                 parse.derive(self.model.grammar, found.steps, found.score, found.complete)
         else:
-            decoder = self._decoder(tables, scored)
-            self._fill(tables, scored, parses, map(decoder.answers, decoder.evidence))
+            self._fill(tables, scored, parses, self._decoder.answers(tables, scored))
 
     def _fill(self, tables: Tables, scored: Scored, parses: list[Parse], answers: Iterable[list["Answer"]]) -> None:
         """A sentence with no answer gets the default decoder's, which is fragments unless its forest was too large."""

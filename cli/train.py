@@ -58,7 +58,7 @@ def _setting(name: str, kind: Any, text: str) -> Callable[[Command], Command]:
     type=click.Choice(LOSSES, case_sensitive=False),
     help="Train them with this loss: hamming for the chain, any other for the parser. Give it twice for both.",
 )
-@_setting("tau", click.FloatRange(0, 100, min_open=True), "The loss's weight.  [default: 1; 10 for an exact loss]")
+@_setting("tau", click.FloatRange(0, 100, min_open=True), "The loss's weight.  [default: 0.5; 8 for an exact loss]")
 @_setting(
     "neural_features",
     click.Choice(NEURAL_FEATURES),

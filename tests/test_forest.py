@@ -40,7 +40,7 @@ def scored_derivations(forest, weight):
 def test_a_lexicalised_forest_holds_each_derivation_once_with_its_score_and_its_dependencies(seed):
     evidence, found = sentence(seed)
     weights = LogLinear.untrained(64, "all").weights
-    weight = found.weights(found.features(Names.of(GRAMMAR), weights), weights)
+    weight = found.weights(Names.of(GRAMMAR), weights)
     assert scored_derivations(found.forest, weight) == pytest.approx(all_derivations(evidence), abs=1e-3)
     first, members, table = found.parts
     for edges in naive.enumerate_forest(found.forest):
@@ -53,7 +53,7 @@ def test_a_lexicalised_forest_holds_each_derivation_once_with_its_score_and_its_
 def test_a_margin_keeps_just_the_edges_of_the_derivations_within_it(seed):
     evidence, _ = sentence(seed)
     forester = Forester(GRAMMAR, GRAMMAR.tables(), len(evidence.facts), "all", 0)
-    budget = forester.least_regret(evidence.ranked) + 4
+    budget = forester.least_regret(evidence.ranked, exact=True) + 4
     forest, regret = forester.categories(evidence.ranked, budget)
     within = {steps for steps, score in all_derivations(evidence).items() if -score <= budget}
     good = [edges for edges in naive.enumerate_forest(forest) if regret[edges].sum() <= budget]

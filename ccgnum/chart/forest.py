@@ -43,6 +43,35 @@ def grouped(parents: Ints, items: int) -> tuple[Ints, Ints]:
     return first[:-1], order
 
 
+@kernel
+def focus(chart: Chart, root: int, size: int) -> None:
+    """Take it that the regret outside any span is at least that of the best parse there.
+
+    It is no true bound, but it spares `extract` most of its work where the scores are weak, and it never prunes that
+    parse. A step's own regret is charged to the word that starts its last child.
+    """
+    charged, stack, depth = np.zeros(size + 1), np.empty(2 * size, np.int32), 1
+    stack[0], word = root, 0
+    waiting = np.zeros(2 * size)  # of each item on the stack: what the steps above it charge to its first word
+    while depth:
+        depth -= 1
+        item, own = stack[depth], chart.regret[stack[depth]]
+        left, right, above = chart.left[item], chart.right[item], waiting[depth]
+        if left == NONE:
+            charged[word + 1] = charged[word] + own + above
+            word += 1
+            continue
+        own -= chart.regret[left]
+        if right != NONE:
+            stack[depth], waiting[depth] = right, own - chart.regret[right]
+            depth, own = depth + 1, 0.0
+        stack[depth], waiting[depth] = left, above + own
+        depth += 1
+    for i in range(size):
+        for j in range(i + 1, size + 1):
+            chart.outside[i, j] = max(chart.outside[i, j], charged[size] - charged[j] + charged[i])
+
+
 def extract(
     chart: Chart, tables: Tables, depth: Ints, scores: Regrets, budget: float, edges: Ints, regret: Floats
 ) -> tuple[Forest, Floats]:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgnum.chart.forest import Forest, Overflow, grouped
+from ccgnum.chart.passes import best_outside
+from ccgnum.chart.viterbi import SLACK
 from ccgnum.grammar.heads import FULL, HEADER, SLOT, TAG, TAG_MASK, VALUE, WORD_MASK, Heads, run, workspace
 from ccgnum.grammar.tables import Programs
 from ccgnum.jit import Floats, Ints, int64, kernel
@@ -34,18 +36,20 @@ class _Growing(NamedTuple):
     part_slots: Ints
 
 
-def lexicalise(forest: Forest, programs: Programs, controls: Ints, limit: int) -> tuple[Forest, Parts]:
+def lexicalise(
+    forest: Forest, regret: Floats, budget: float, programs: Programs, controls: Ints, limit: int
+) -> tuple[Forest, Parts]:
     """Split the items of a forest of categories by their states. `controls` marks the subject-control verbs.
 
-    Raises Overflow past `limit` edges.
+    As in the given forest, each edge that is kept is in some parse within the budget. Raises Overflow past `limit`.
     """
-    room = 0
+    room, allowed = 0, budget + SLACK + best_outside(forest, -regret)
     while room < limit:
         room = min(4 * (room or len(forest.left) + 64), limit)
         slots = 2 << room.bit_length()
         arrays = np.empty((5, room), np.int32), np.empty(4 * room, np.int32), np.empty((3, room + 1), np.int32)
         new = _Growing(*arrays, np.zeros(slots, np.int32), np.empty(slots // 2, np.int64), np.zeros(slots, np.int32))
-        edges, items, parts = _split(forest, programs, controls, workspace(16 * room, _FACTS), new)
+        edges, items, parts = _split(forest, regret, allowed, programs, controls, workspace(16 * room, _FACTS), new)
         if edges != FULL:
             first, order = grouped(new.edges[0, :edges], items)
             start, end = new.items[:2, :items].astype(np.int16)
@@ -55,12 +59,16 @@ def lexicalise(forest: Forest, programs: Programs, controls: Ints, limit: int) -
 
 
 @kernel
-def _split(forest: Forest, programs: Programs, controls: Ints, heads: Heads, new: _Growing) -> tuple[int, int, int]:
-    """Returns the numbers of edges, items and parts; or FULL."""
+def _split(
+    forest: Forest, regret: Floats, allowed: Floats, programs: Programs, controls: Ints, heads: Heads, new: _Growing
+) -> tuple[int, int, int]:
+    """Returns the numbers of edges, items and parts; or FULL. `allowed` is the most regret within each old item."""
     edges, members, items, item_slots, keys, part_slots = new
     states, mask, goal = heads.states, len(item_slots) - 1, len(forest.start) - 1
     begin = np.zeros(goal + 2, np.int64)  # of each old item's new ones
     begin[1], items[0, 0], items[1, 0], items[2, 0] = 1, 0, 0, 0
+    least = np.empty(items.shape[1])  # regret within each new item
+    least[0] = 0
     count, item_count, used, part_count, top = 0, 1, 0, 0, int64(HEADER)
 
     def add(used: int, parts: int, kind: int, label: int, word: int, place: int, other: int) -> tuple[int, int]:
@@ -80,6 +88,9 @@ def _split(forest: Forest, programs: Programs, controls: Ints, heads: Heads, new
             old_left, old_right, step = forest.left[edge], forest.right[edge], forest.step[edge]
             for left in range(begin[old_left], begin[old_left + 1]):
                 for right in range(begin[old_right], begin[old_right + 1]):
+                    within = regret[edge] + least[left] + least[right]
+                    if within > allowed[old]:
+                        continue
                     state, filled = int64(items[2, left]), 0
                     if old != goal:
                         other = int64(items[2, right])
@@ -108,6 +119,8 @@ def _split(forest: Forest, programs: Programs, controls: Ints, heads: Heads, new
                         parent = item_slots[at] = item_count
                         items[0, parent], items[1, parent], items[2, parent] = start, forest.end[old], state
                         item_count, top = item_count + 1, top + length
+                        least[parent] = within
+                    least[parent] = min(least[parent], within)
 
                     has_head = states[state + 1] and states[facts] >> SLOT == VALUE  # the root's values sort first
                     head = states[facts] & WORD_MASK if has_head else HEADLESS

@@ -24,6 +24,19 @@ def best_inside(forest: Forest, weight: Floats) -> tuple[Floats, Ints]:
 
 
 @kernel
+def best_outside(forest: Forest, weight: Floats) -> Floats:
+    """For each item, the highest score of the rest of a derivation that has it."""
+    below, _ = best_inside(forest, weight)
+    above = np.full(len(below), -np.inf)
+    above[-1] = 0
+    for item in range(len(below) - 1, 0, -1):
+        for edge in range(forest.first[item], forest.first[item + 1]):
+            left, right, around = forest.left[edge], forest.right[edge], above[item] + weight[edge]
+            above[left], above[right] = max(above[left], around + below[right]), max(above[right], around + below[left])
+    return above
+
+
+@kernel
 def viterbi(forest: Forest, weight: Floats) -> tuple[float, Ints]:
     """The best derivation's score, and its edges in preorder, from the goal's."""
     score, choice = best_inside(forest, weight)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgnum.chart.cky import NONE, Chart
-from ccgnum.chart.forest import Forest, Overflow, extract
+from ccgnum.chart.forest import Forest, Overflow, extract, focus
 from ccgnum.chart.lexicalised import Parts, by_edge, lexicalise
 from ccgnum.chart.scores import Regrets
 from ccgnum.chart.viterbi import MAX_ITEMS, search
@@ -20,8 +20,9 @@ from ccgnum.jit import Floats, Ints
 from ccgnum.text.facts import FORM, checksum
 
 BETAS = (0.075, 0.03, 0.01, 0.005, 0.001)  # the last goes with the looser tag dictionary
-MAX_EDGES = 1_000_000
-_NARROWING, _NARROWEST = 0.6, 0.001  # of the margin, while a forest is too large
+MAX_EDGES = 300_000
+_NARROWEST = 0.001  # of the margin
+_RULES_ALONE = 5  # how much more the rules' costs count in pruning where there are no attachment scores
 _CONTROL_VERBS = frozenset(map(checksum, SUBJECT_CONTROL))
 _UNUSED = np.empty((0, 0), np.float32)
 
@@ -37,8 +38,9 @@ class Hypotheses(NamedTuple):
     def features(self, names: Names, weights: Floats) -> Ints:
         return features(self.parts.table, self.facts, names, len(weights))
 
-    def weights(self, found: Ints, weights: Floats) -> Floats:
-        """Of each edge."""
+    def weights(self, names: Names, weights: Floats, found: Ints | None = None) -> Floats:
+        """Of each edge. `found` spares finding the features again."""
+        found = self.features(names, weights) if found is None else found
         return by_edge(self.parts, part_scores(self.parts.table, self.values, found, weights))
 
 
@@ -49,13 +51,18 @@ class Forester:
         self, grammar: Grammar, tables: Tables, longest: int, neural: str, margin: float, limit: int = MAX_EDGES
     ) -> None:
         rules, self.depth = grammar.acyclic
-        self.grammar, self.tables = grammar, tables._replace(rules=rules)
+        scale = np.float32(_RULES_ALONE if neural == "none" else 1)
+        self.grammar, self.costs = grammar, (rules.cost, tables.root_cost)
+        self.tables = tables._replace(rules=rules._replace(cost=scale * rules.cost), root_cost=scale * tables.root_cost)
         self.neural, self.margin, self.limit = neural, margin, limit
         self.chart = Chart.empty(MAX_ITEMS, longest, len(grammar.symbols))
         self._room = np.empty((4, limit), np.int32), np.empty(limit, np.float32)
 
-    def least_regret(self, scores: Regrets) -> float | None:
+    def least_regret(self, scores: Regrets, exact: bool = False) -> float | None:
+        """Unless `exact`, forests then leave out what is far worse than the best parse over the same words."""
         root, regret = search(self.chart, self.tables, scores, 0, len(scores.best))
+        if root != NONE and not exact:
+            focus(self.chart, root, len(scores.best))
         return None if root == NONE else regret
 
     def categories(self, scores: Regrets, budget: float) -> tuple[Forest, Floats]:
@@ -64,40 +71,47 @@ class Forester:
 
     def _lexicalised(self, evidence: Evidence, scores: Regrets, budget: float) -> Hypotheses:
         controls = np.array([form in _CONTROL_VERBS for form in evidence.facts[:, FORM].tolist()], np.uint8)
-        forest, parts = lexicalise(self.categories(scores, budget)[0], self.grammar.programs, controls, self.limit)
+        forest, parts = lexicalise(
+            *self.categories(scores, budget), budget, self.grammar.programs, controls, self.limit
+        )
         tags = evidence.emissions - evidence.emissions.max(1, keepdims=True) if self.neural == "all" else _UNUSED
         attachments = _UNUSED if self.neural == "none" else evidence.attachments
-        values = part_values(parts.table, tags, attachments, self.tables.rules.cost, self.tables.root_cost)
+        values = part_values(parts.table, tags, attachments, *self.costs)
         return Hypotheses(forest, parts, values, evidence.facts)
 
-    def narrowing(self, evidence: Evidence, scores: Regrets) -> Hypotheses | None:
+    def narrowing(self, evidence: Evidence, scores: Regrets, margin: float) -> Hypotheses | None:
         """With as much of the margin as fits, or None if there is no parse. Raises Overflow if nothing fits."""
-        least, margin = self.least_regret(scores), self.margin
+        least = self.least_regret(scores)
         while least is not None:
             try:
                 return self._lexicalised(evidence, scores, least + margin)
             except Overflow:
                 if margin <= _NARROWEST:
                     raise
-            margin = _NARROWING * min(margin, 50) if margin > 0.5 else margin / 10
+            margin = _narrower(margin)
         return None
 
     def ast(self, evidence: Evidence, betas: Sequence[float] = BETAS) -> Hypotheses | None:
         """Loosen the beam until there is a parse. After the last beta comes a round with every candidate."""
-        rounds = (self.narrowing(evidence, _beam(evidence, beta)) for beta in (*betas, 0))
+        rounds = (self.narrowing(evidence, _beam(evidence, beta), self.margin) for beta in (*betas, 0))
         return next(filter(None, rounds), None)
 
     def reverse(self, evidence: Evidence) -> Hypotheses | None:
-        """Tighten the beam while the forest is too large, so long as there is a parse."""
-        last = 0.0
+        """Tighten the beam and the margin while the forest is too large, so long as there is a parse."""
+        last, margin = 0.0, self.margin
         for beta in reversed(BETAS):
             scores = _beam(evidence, beta)
             if (least := self.least_regret(scores)) is None:
                 break
             with suppress(Overflow):
-                return self._lexicalised(evidence, scores, least + self.margin)
-            last = beta
-        return self.narrowing(evidence, _beam(evidence, last))
+                return self._lexicalised(evidence, scores, least + margin)
+            last, margin = beta, _narrower(margin)
+        return self.narrowing(evidence, _beam(evidence, last), margin)
+
+
+def _narrower(margin: float) -> float:
+    """Below 1, a margin parts little but attachments that tie, so it falls quickly."""
+    return 0.7 * min(margin, 50) if margin > 1 else margin / 10
 
 
 def _beam(evidence: Evidence, beta: float) -> Regrets:

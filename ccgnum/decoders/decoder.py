@@ -1,8 +1,10 @@
 """Each decoder that works on a forest, from one sentence's evidence to its answers."""
 
 import math
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +12,9 @@ import numpy as np
 from ccgnum.chart.forest import Forest, Overflow
 from ccgnum.chart.kbest import kbest
 from ccgnum.chart.passes import inside, inside_outside, viterbi
+from ccgnum.chart.scores import Regrets
 from ccgnum.chart.viterbi import SLACK
-from ccgnum.decoders.beams import Forester, Hypotheses
+from ccgnum.decoders.beams import BETAS, Forester, Hypotheses
 from ccgnum.decoders.belief import propagate
 from ccgnum.decoders.dual import decompose
 from ccgnum.decoders.evidence import Evidence, gather
@@ -27,7 +30,6 @@ from ccgnum.parse import Parse
 from ccgnum.taggers.chain import Chain
 from ccgnum.tagging import Scored
 
-PARSER_WEIGHTS = {"bp": 0.5, "dd": 0.4}  # Auli and Lopez's, for a parser without neural features; or else it is 1
 _WIDEST = 100.0  # past this margin, n-best takes the whole forest
 
 
@@ -47,51 +49,53 @@ class Distribution(NamedTuple):
 
 
 class Decoder:
-    """For one batch, on one thread. A model with no log-linear parser or chain gets those that its network implies."""
+    """A model with no log-linear parser or chain gets those that its network implies."""
 
-    def __init__(self, model: Model, options: Options, tables: Tables, scored: Scored) -> None:
-        self.model, self.options, name = model, options, options.decoder
-        if name in NEURAL_DECODERS:
-            scored, chain, parser = replace(scored, supertags=scored.distributions(model.chain), loose=None), None, None
-        else:
-            chain, parser = model.chain, model.parser
-        self.parser = parser or LogLinear.untrained(KINDS + 1, "attachments" if name in INTEGRATED else "all")
-        self.evidence = gather(scored, chain, self.parser.neural)
-        self.forester = Forester(model.grammar, tables, int(scored.lengths.max()), self.parser.neural, options.margin)
+    def __init__(self, model: Model, options: Options) -> None:
+        self.model, self.options, self.is_neural = model, options, options.decoder in NEURAL_DECODERS
+        implied = LogLinear.untrained(KINDS + 1, "attachments" if options.decoder in INTEGRATED else "all")
+        self.parser = implied if self.is_neural else model.parser or implied
 
-    def hypotheses(self, evidence: Evidence) -> Hypotheses | None:
-        """None if there is no parse, or no forest within the limit."""
-        name = self.options.beam if self.options.decoder in INTEGRATED else self.options.decoder
-        with suppress(Overflow):
-            if name in NEURAL_DECODERS:
-                return self.forester.ast(evidence, ())
-            return self.forester.ast(evidence) if name == "ast" else self.forester.reverse(evidence)
-        return None
+    def prepare(self, tables: Tables, scored: Scored) -> tuple[Forester, list[Evidence]]:
+        chain, neural = self.model.chain, self.parser.neural
+        if self.is_neural:
+            scored, chain = replace(scored, supertags=scored.distributions(chain), loose=None), None
+        forester = Forester(self.model.grammar, tables, int(scored.lengths.max()), neural, self.options.margin)
+        return forester, gather(scored, chain, neural)
 
-    def _weights(self, found: Hypotheses) -> Floats:
-        weights = self.parser.weights
-        return found.weights(found.features(self.model.names, weights), weights)
+    def forests(self, tables: Tables, scored: Scored) -> Iterator[tuple[Evidence, Hypotheses | None]]:
+        """A sentence has None if it has no parse, or no forest within the limit."""
+        forester, batch = self.prepare(tables, scored)
+        beam = self.options.beam if self.options.decoder in INTEGRATED else self.options.decoder
+        search = forester.reverse if beam == "reverse" else partial(forester.ast, betas=() if self.is_neural else BETAS)
+        for evidence in batch:
+            found = None
+            with suppress(Overflow):
+                found = search(evidence)
+            yield evidence, found
 
     def integrated(self, evidence: Evidence, found: Hypotheses) -> Integrated:
-        scale = self.options.parser_weight or (
-            PARSER_WEIGHTS[self.options.decoder] if self.parser.neural == "none" else 1
-        )
+        weight = found.weights(self.model.names, self.parser.weights)
         chain = self.model.chain or Chain.flat(self.model.grammar.lexical)
-        return Integrated.of(found.forest, scale * self._weights(found), evidence.emissions, chain)
+        model, balance = Integrated.of(found.forest, weight, evidence.emissions, chain), self.parser.balance
+        ratio = self.options.parser_weight or balance.parser_weight
+        if self.options.decoder == "dd":  # a maximum depends on the ratio alone
+            return model.scaled(ratio, 1)
+        return model.scaled(balance.together, balance.together / ratio)
 
     def distribution(self, evidence: Evidence, found: Hypotheses) -> Distribution:
         if self.options.decoder in INTEGRATED:
-            iterations = self.options.iterations or DEFAULT_ITERATIONS[self.options.decoder]
+            iterations = self.options.iterations or DEFAULT_ITERATIONS["bp"]
             return Distribution(*propagate(self.integrated(evidence, found), iterations)[:3])
-        weight = self._weights(found)
+        weight = self.parser.balance.alone * found.weights(self.model.names, self.parser.weights)
         return Distribution(weight, *inside_outside(found.forest, weight))
 
-    def answers(self, evidence: Evidence) -> list[Answer]:
-        """The best first. There are none where `hypotheses` has none."""
-        if self.options.decoder in NEURAL_DECODERS:
-            return self._exact_nbest(evidence)
-        found = self.hypotheses(evidence)
-        return self.choose(evidence, found) if found else []
+    def answers(self, tables: Tables, scored: Scored) -> Iterable[list[Answer]]:
+        """For each sentence, the best first. There are none where there is no forest."""
+        if self.is_neural:
+            forester, batch = self.prepare(tables, scored)
+            return (self._exact_nbest(forester, evidence.ranked) for evidence in batch)
+        return (self.choose(evidence, found) if found else [] for evidence, found in self.forests(tables, scored))
 
     def choose(self, evidence: Evidence, found: Hypotheses) -> list[Answer]:
         """The parse of least risk, and after it the others by their probability; or dual decomposition's."""
@@ -106,22 +110,22 @@ class Decoder:
         scores = [min(float(weight[edges].sum() - partition), 0.0) for edges in chosen[:count]]
         return [Answer(steps_of(forest, edges), s, math.exp(s)) for edges, s in zip(chosen, scores, strict=False)]
 
-    def oracle(self, evidence: Evidence, gold: Parse) -> list[Answer]:
-        if not (found := self.hypotheses(evidence)):
+    def oracle(self, found: Hypotheses | None, gold: Parse) -> list[Answer]:
+        if not found:
             return []
         edges = oracle(found.forest, found.parts, Marking.of(found.parts, gold, self.model.grammar))
         return [Answer(steps_of(found.forest, edges), None)]
 
-    def _exact_nbest(self, evidence: Evidence) -> list[Answer]:
+    def _exact_nbest(self, forester: Forester, scores: Regrets) -> list[Answer]:
         """A forest holds every parse within its margin, so that widens until the last of the best is within it."""
-        scores, count, margin = evidence.ranked, self.options.nbest or 1, self.options.margin
-        least, ceiling = self.forester.least_regret(scores), float(scores.best.sum())
+        count, margin = self.options.nbest or 1, self.options.margin
+        least, ceiling = forester.least_regret(scores, exact=True), float(scores.best.sum())
         answers: list[Answer] = []
         narrowed = False
         while least is not None and len(answers) < count and margin > SLACK:
             budget = least + margin if margin <= _WIDEST else 1e30
             try:
-                forest, regret = self.forester.categories(scores, budget)
+                forest, regret = forester.categories(scores, budget)
             except Overflow:
                 if answers:
                     break

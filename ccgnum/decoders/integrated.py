@@ -25,3 +25,9 @@ class Integrated(NamedTuple):
         words, tags = forest.start[np.searchsorted(forest.first, leaves, "right") - 1], forest.step[leaves]
         lattice = Lattice(np.searchsorted(words, np.arange(len(logits) + 1)), tags)
         return cls(forest, weight, leaves, lattice, logits[words, tags].astype(float), chain)
+
+    def scaled(self, parser: float, tagger: float) -> "Integrated":
+        """With each model's scores multiplied."""
+        return self._replace(
+            weight=parser * self.weight, emissions=tagger * self.emissions, chain=self.chain.times(tagger)
+        )

@@ -35,11 +35,19 @@ class Names(NamedTuple):
         )
 
 
+class Balance(NamedTuple):
+    """What the parser's scores are multiplied by, and how they weigh against the tagger's."""
+
+    alone: float = 1.0
+    together: float = 1.0  # in belief propagation, where the tagger's are multiplied by this over `parser_weight`
+    parser_weight: float = 1.0
+
+
 class LogLinear:
     """`neural` says which of the network's scores are features."""
 
-    def __init__(self, stored: Floats, neural: str) -> None:
-        self.stored, self.neural = stored, neural
+    def __init__(self, stored: Floats, neural: str, balance: Balance | None = None) -> None:
+        self.stored, self.neural, self.balance = stored, neural, balance or Balance()
 
     @classmethod
     def untrained(cls, size: int, neural: str) -> "LogLinear":

@@ -5,7 +5,7 @@ import numpy as np
 from ccgnum.chart.lexicalised import DEPENDENCY, KIND, Parts, by_edge, by_part
 from ccgnum.jit import Floats
 
-PRICE = 0.35  # of proposing a dependency; 0 would maximise expected recall, and 0.5 minimise expected DecF1
+PRICE = 0.45  # of proposing a dependency; 0 would maximise expected recall, and 0.5 minimise expected DecF1
 _TIE_BREAK = 0.01  # the weight of the other parts' probabilities
 
 

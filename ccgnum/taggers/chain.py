@@ -32,6 +32,15 @@ class Lattice(NamedTuple):
 class Chain:
     def __init__(self, stored: Floats) -> None:
         self.stored = stored
+        self._last: tuple[float, Chain] | None = None  # of `times`
+
+    def times(self, scale: float) -> "Chain":
+        if scale == 1:
+            return self
+        last = self._last
+        if last is None or last[0] != scale:
+            last = self._last = scale, Chain(scale * self.transitions)
+        return last[1]
 
     @staticmethod
     @cache

@@ -14,12 +14,12 @@ from ccgnum.decoders.oracle import Marking
 from ccgnum.grammar.derivation import attachments
 from ccgnum.grammar.tables import Grammar
 from ccgnum.jit import Ints, Mask
-from ccgnum.options import Options
 from ccgnum.parse import Parse
 from ccgnum.taggers.chain import Chain
 from ccgnum.tagging import Scored
 
-MAX_EDGES = 20_000
+MAX_EDGES = 30_000
+MARGIN = 12.0  # wider than in parsing, so that the parser has met whatever it meets there
 
 
 class Lesson(NamedTuple):
@@ -29,22 +29,20 @@ class Lesson(NamedTuple):
 
 
 def lessons(
-    grammar: Grammar, scored: Scored, chain: Chain | None, neural: str, parses: Sequence[Parse], with_gold: bool
+    grammar: Grammar, scored: Scored, chain: Chain | None, neural: str, parses: Sequence[Parse]
 ) -> Iterator[Lesson]:
-    """A sentence's forest is that of the reverse beam; `with_gold`, the gold parse is helped into it.
+    """A sentence's forest is that of the reverse beam, with the gold parse helped into it.
 
     A sentence with no forest within the limit is left out.
     """
-    forester = Forester(grammar, grammar.tables(), int(scored.lengths.max()), neural, Options.margin, MAX_EDGES)
+    forester = Forester(grammar, grammar.tables(), int(scored.lengths.max()), neural, MARGIN, MAX_EDGES)
     for evidence, parse in zip(gather(scored, chain, neural), parses, strict=True):
-        if with_gold:
-            tags = np.array([grammar.tag_ids.get(tag, -1) for tag in parse.supertags])
-            heads = np.array(attachments(parse.steps))
-            evidence = evidence._replace(
-                ranked=_favouring(evidence.ranked, tags, heads), loose=_favouring(evidence.loose, tags, heads)
-            )
+        tags = np.array([grammar.tag_ids.get(tag, -1) for tag in parse.supertags])
+        ranked, loose = (
+            _favouring(each, tags, np.array(attachments(parse.steps))) for each in (evidence.ranked, evidence.loose)
+        )
         with suppress(Overflow):
-            if found := forester.reverse(evidence):
+            if found := forester.reverse(evidence._replace(ranked=ranked, loose=loose)):
                 marking = Marking.of(found.parts, parse, grammar)
                 yield Lesson(found, marking, marking.gold_edges(found.forest, found.parts))
 

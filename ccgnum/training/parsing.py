@@ -6,11 +6,10 @@ from concurrent.futures import Executor
 import numpy as np
 
 from ccgnum.chart.lexicalised import by_part
-from ccgnum.chart.passes import inside_outside, viterbi
 from ccgnum.decoders.log_linear import Names, add_gradient
-from ccgnum.decoders.risk import gains
 from ccgnum.jit import Floats, Ints
 from ccgnum.nn.weights import Gradients, Weights
+from ccgnum.training.balance import Trial, edge_weights, parser_f1
 from ccgnum.training.descent import penalty
 from ccgnum.training.forests import Lesson
 from ccgnum.training.losses import softmax_margin
@@ -23,7 +22,7 @@ class ParserTraining:
         self,
         weights: Floats,
         names: Names,
-        data: tuple[Sequence[Lesson], Sequence[Lesson]],
+        data: tuple[Sequence[Lesson], Sequence[Trial]],
         loss: str,
         tau: float,
         strength: float,
@@ -34,7 +33,8 @@ class ParserTraining:
         self.lengths: Ints = np.array([len(lesson.found.facts) for lesson in self.lessons])
 
     def data(self) -> Iterable[Ints]:
-        return [np.array([(len(lesson.gold), lesson.found.facts.sum()) for lesson in (*self.lessons, *self.dev)])]
+        forests = [lesson.found for lesson in self.lessons] + [trial.found for trial in self.dev]
+        return [np.array([(len(found.values), found.facts.sum()) for found in forests])]
 
     def loss(self, sentences: Ints, scale: float, epoch: int, rng: np.random.Generator) -> tuple[float, Gradients]:
         share = float(self.lengths[sentences].sum() / self.lengths.sum())
@@ -42,7 +42,7 @@ class ParserTraining:
         ((gradient,),) = slopes.values()
         for found, marking, gold in (self.lessons[at] for at in sentences):
             features = found.features(self.names, self.weights)
-            weight = found.weights(features, self.weights)
+            weight = found.weights(self.names, self.weights, features)
             loss, d_weight = softmax_margin(found.forest, found.parts, marking, gold, weight, self.kind, self.tau)
             add_gradient(found.parts.table, found.values, features, scale * by_part(found.parts, d_weight), gradient)
             total += scale * loss
@@ -50,14 +50,5 @@ class ParserTraining:
 
     def scores(self, pool: Executor) -> tuple[float, dict[str, float]]:
         """Labelled F1 over the dev forests, by the parser alone."""
-
-        def counts(lesson: Lesson) -> tuple[float, float]:
-            found, marking, _ = lesson
-            weight = found.weights(found.features(self.names, self.weights), self.weights)
-            _, edges = viterbi(found.forest, gains(found.parts, inside_outside(found.forest, weight)[1]))
-            right, wrong = marking.counts(found.parts)[edges].sum(0)
-            return 2 * right, right + wrong + marking.wanted
-
-        part, whole = np.sum([(0, 0), *pool.map(counts, self.dev)], 0).tolist()
-        f1 = round(100 * part / max(whole, 1), 2)
+        f1 = parser_f1(self.dev, edge_weights(self.dev, self.names, self.weights))
         return f1, {"labelled F1": f1}

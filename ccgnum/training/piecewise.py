@@ -1,23 +1,29 @@
 """The chain tagger and the log-linear parser, each trained by itself (Sutton and McCallum 2005)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
+from typing import TypeVar
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from ccgnum.batching import BATCH_WORDS
+from ccgnum.decoders.decoder import Decoder
 from ccgnum.decoders.log_linear import LogLinear
+from ccgnum.decoders.oracle import Marking
 from ccgnum.errors import CcgnumError
 from ccgnum.jit import Ints
 from ccgnum.model import Model
+from ccgnum.options import BEAMS, Options
 from ccgnum.parse import Parse
 from ccgnum.taggers.chain import Chain
 from ccgnum.taggers.sparse import Sparse, context_keys
 from ccgnum.tagging import Scored
+from ccgnum.text.sentence import MAX_TOKENS
 from ccgnum.threads import ordered_map
+from ccgnum.training.balance import Trial, tune
 from ccgnum.training.chain import ChainTraining, Emit, Tagged
 from ccgnum.training.descent import Run, Schedule, descend, split
 from ccgnum.training.forests import Lesson, lessons
@@ -25,12 +31,13 @@ from ccgnum.training.parsing import ParserTraining
 from ccgnum.training.realistic import calibrate, noisy_scores
 from ccgnum.training.settings import Settings
 
+Made = TypeVar("Made")
 Tagger = tuple[Chain, Sparse | None]
 FOLDS, _BLOCK = 3, 50  # a fold takes sentences in blocks, so that a document's words tend to be new to its tagger
 STAGES = ["chain", "parser", *(f"fold{fold}" for fold in range(FOLDS))]
 _TRAIN, _DEV = range(2)
-_CHAIN_RATE, _PARSER_RATE, _BATCH_WORDS, _EPSILON = 0.3, 0.1, 2000, 0.3
-_WEIGHTS_PER_WORD = 6
+_CHAIN_RATE, _PARSER_RATE, _BATCH_WORDS, _EPSILON = 0.1, 0.1, 2000, 0.3
+_WEIGHTS_PER_WORD, _LEAST_WEIGHTS, _MOST_TRIALS = 6, 4096, 3000
 
 
 class Piecewise:
@@ -89,57 +96,72 @@ class Piecewise:
         return self.tagger(self.settings.hamming)
 
     @cached_property
-    def forests(self) -> tuple[list[Lesson], list[Lesson]]:
-        """Of the training data and the dev data. Sparse scores are cross-validated."""
+    def lessons(self) -> list[Lesson]:
+        """The training forests. Sparse scores are cross-validated."""
         everything = np.arange(len(self.sides[_TRAIN]))
         shares = [(everything, self.whole)]
         if self.is_sparse and len(everything) >= FOLDS:
-            folds = everything // min(_BLOCK, len(everything) // FOLDS) % FOLDS
-            hamming = self.settings.hamming
+            folds, tau = everything // min(_BLOCK, len(everything) // FOLDS) % FOLDS, self.settings.hamming
             shares = [
-                (everything[folds == k], self.tagger(hamming, f"fold{k}", everything[folds != k])) for k in range(FOLDS)
+                (everything[folds == k], self.tagger(tau, f"fold{k}", everything[folds != k])) for k in range(FOLDS)
             ]
-        found = [lesson for sentences, tagger in shares for lesson in self._lessons(_TRAIN, sentences, tagger)]
+
+        def make(scored: Scored, chain: Chain, parses: list[Parse]) -> Iterator[Lesson]:
+            return lessons(self.model.grammar, scored, chain, self.neural, parses)
+
+        found = [lesson for sentences, tagger in shares for lesson in self._each(_TRAIN, sentences, tagger, make)]
         if not found:
             raise CcgnumError("the log-linear parser needs derivations to learn from, and no training sentence has one")
         self.run.report(f"{len(found):,} forests, with {sum(len(lesson.gold) for lesson in found):,} edges")
-        return found, self._lessons(_DEV, np.arange(len(self.sides[_DEV])), self.whole)
+        return found
 
-    def _lessons(self, side: int, sentences: Ints, tagger: Tagger) -> list[Lesson]:
+    @cached_property
+    def trials(self) -> dict[str, list[Trial]]:
+        """The dev forests, by beam."""
+        grammar, count = self.model.grammar, len(self.sides[_DEV])
+        model = replace(self.model, chain=self.whole[0], parser=LogLinear.untrained(_LEAST_WEIGHTS, self.neural))
+
+        def make(beam: str, scored: Scored, _: Chain, parses: list[Parse]) -> Iterator[Trial]:
+            forests = Decoder(model, Options(decoder=beam)).forests(grammar.tables(), scored)
+            for (evidence, found), parse in zip(forests, parses, strict=True):
+                if found:
+                    yield Trial.of(found, evidence.emissions, Marking.of(found.parts, parse, grammar))
+
+        sentences = np.arange(0, count, count // _MOST_TRIALS + 1)
+        return {beam: self._each(_DEV, sentences, self.whole, partial(make, beam)) for beam in BEAMS}
+
+    def _each(
+        self, side: int, sentences: Ints, tagger: Tagger, make: Callable[[Scored, Chain, list[Parse]], Iterator[Made]]
+    ) -> list[Made]:
         (chain, sparse), parses = tagger, self.sides[side]
 
-        def work(batch: Ints) -> list[Lesson]:
+        def work(batch: Ints) -> list[Made]:
             scored = self._scored(side, batch)
-            scored = scored.by_sparse(sparse) if sparse else scored
-            return list(
-                lessons(self.model.grammar, scored, chain, self.neural, [parses[at] for at in batch], side == _TRAIN)
-            )
+            return list(make(scored.by_sparse(sparse) if sparse else scored, chain, [parses[at] for at in batch]))
 
-        sentences = sentences[[bool(parses[at].steps) for at in sentences]]
+        sentences = sentences[np.array([bool(parses[at].steps) for at in sentences], bool)]
         batches = split(self.tagged[side].lengths, sentences, BATCH_WORDS) if len(sentences) else []
         with threadpool_limits(1, "blas"):
-            done = tqdm(
-                ordered_map(work, batches, self.run.jobs),
-                "forests",
-                len(batches),
-                False,
-                disable=not self.run.progress_bar,
-            )
-            return [lesson for batch in done for lesson in batch]
+            done = ordered_map(work, batches, self.run.jobs)
+            return [
+                each
+                for batch in tqdm(done, "forests", len(batches), False, disable=not self.run.progress_bar)
+                for each in batch
+            ]
 
-    def parser(self, loss: str, tau: float, stage: str = "parser", longest: int | None = None) -> LogLinear:
-        """From the forests of the sentences that have up to `longest` words, or of all."""
-        found, dev = ([each for each in side if len(each.found.facts) <= (longest or np.inf)] for side in self.forests)
-        words = sum(len(lesson.found.facts) for lesson in found)
-        parser = LogLinear.untrained(self.settings.parser_features or max(_WEIGHTS_PER_WORD * words, 4096), self.neural)
-        objective = ParserTraining(
-            parser.stored, self.model.names, (found, dev), loss, tau, self.settings.regularisation
-        )
+    def parser(self, loss: str, tau: float, stage: str = "parser", longest: int = MAX_TOKENS) -> LogLinear:
+        """From the forests of the sentences that have up to `longest` words."""
+        found, names = [lesson for lesson in self.lessons if len(lesson.found.facts) <= longest], self.model.names
+        size = max(_WEIGHTS_PER_WORD * sum(len(lesson.found.facts) for lesson in found), _LEAST_WEIGHTS)
+        weights = LogLinear.untrained(self.settings.parser_features or size, self.neural).stored
+        objective = ParserTraining(weights, names, (found, self.trials["ast"]), loss, tau, self.settings.regularisation)
         self.run.report(f"training the log-linear parser, by {loss}")
         descend(objective, self._schedule(_PARSER_RATE), (self.settings, loss, tau), self.run.at(stage))
-        return parser
+        return LogLinear(
+            weights, self.neural, tune(self.trials["ast"], self.trials["reverse"], names, weights, self.whole[0])
+        )
 
-    def complete(self) -> Model:
-        """The model with both, as the settings ask."""
+    def complete(self, parser: LogLinear | None = None) -> Model:
+        """The model with the tagger, and with this parser or else the one that the settings ask for."""
         chain, sparse = self.whole
-        return replace(self.model, chain=chain, sparse=sparse, parser=self.parser(*self.settings.parser_loss))
+        return replace(self.model, chain=chain, sparse=sparse, parser=parser or self.parser(*self.settings.parser_loss))

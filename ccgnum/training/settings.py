@@ -10,7 +10,7 @@ from ccgnum.taggers.kinds import KINDS, Sizes
 FEATURES = ("affixes", "words")
 EXACT_LOSSES = ("precision", "recall", "f1")
 LOSSES = ("likelihood", "decp", "decr", "decf1", *EXACT_LOSSES, "hamming")
-_TAU, _EXACT_TAU = 1.0, 10.0  # an exact loss is at most 1 a sentence, and the others count errors
+_TAU, _EXACT_TAU = 0.5, 8.0  # an exact loss is at most 1 a sentence, and the others count errors
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Settings:
     loss: tuple[str, ...] = ()  # at most one for the parser, and "hamming" for the chain
     tau: float | None = None  # the weight of a loss
     neural_features: str | None = None  # by default "attachments", or "none" for the sparse tagger
-    passes: int = 4  # over the data
+    passes: int = 3  # over the data
     regularisation: float = 1.0  # the inverse variance of the weights' Gaussian prior
     parser_features: int | None = None  # the size of the table that they are hashed into; by default 6 a word
 
