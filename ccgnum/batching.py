@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
+import numpy as np
+
 from ccgnum.parse import Parse, Status
 from ccgnum.scores import Scores
 from ccgnum.text.sentence import MAX_TOKENS, Sentence
@@ -10,6 +12,10 @@ from ccgnum.threads import ordered_map
 
 Item = TypeVar("Item", Sentence, Scores, Parse)
 BATCH_WORDS = 700
+
+# glibc keeps freed memory up to twice the largest block that it has freed. Without this block, each batch's arrays go
+# back to the system and are faulted in again.
+np.empty(30 << 20, np.uint8)
 
 
 def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
@@ -29,7 +35,7 @@ def blank(item: Sentence | Scores | Parse) -> Parse:
     """A sentence's record before it is analysed; or all of it, if the sentence is past a limit."""
     sentence, size = item if isinstance(item, Sentence) else Sentence.of(item.tokens), len(item.tokens)
     if 0 < size <= MAX_TOKENS:
-        return Parse(sentence.tokens, [], [], text=sentence.text, offsets=sentence.offsets, place=item.place)
+        return Parse(sentence.tokens, [], [], text=sentence.text, place=item.place)
     reason = f"{size} tokens; the limit is {MAX_TOKENS}" if size else "no tokens"
     return Parse([], [], [], status=Status.SKIPPED, text=sentence.text, place=item.place, reason=reason)
 

@@ -43,10 +43,15 @@ def name_of(path: Path) -> str:
     return STDIN if str(path) == "-" else str(path)
 
 
+def _standard_input() -> IO[bytes]:
+    """With a buffer of its own: a thread that waited in that of `sys.stdin` would block a fork, and Python's exit."""
+    return open(0, "rb", closefd=False) if sys.stdin is sys.__stdin__ else sys.stdin.buffer
+
+
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
     """The lines of a file, or of standard input for "-", without line ends, byte-order marks or colour codes."""
     name = name_of(path)
-    raw = sys.stdin.buffer if name == STDIN else _OPENERS.get(path.suffix.lower(), open)(path, "rb")
+    raw = _standard_input() if name == STDIN else _OPENERS.get(path.suffix.lower(), open)(path, "rb")
     advice = f"not {encoding} text; name the file's encoding with --encoding"
     number = 0
     try:

@@ -17,6 +17,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract", "nsz", "reassoc"}, "no_cfunc_wrapper": True}
 
 
+def inlined(function: Function) -> Function:
+    """A helper that has to become part of its caller's loop, so that the loop is vectorised."""
+    return cast(Function, numba.njit(forceinline=True, **_OPTIONS)(function))
+
+
 def kernel(function: Function) -> Function:
     """Compile on first use, without the GIL, and cache the machine code wherever a folder is writable."""
     try:

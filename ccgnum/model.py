@@ -93,9 +93,7 @@ class Model:
     @classmethod
     def load(cls, name: PathLike = DEFAULT) -> "Model":
         """A shipped model by its name, or any other by its path."""
-        path = Path(str(files("ccgnum.models") / f"{name}.ccgnum") if name in SHIPPED else name)
-        if not path.is_file():
-            raise CcgnumError(f"{name}: no such model file; the shipped models are: {', '.join(SHIPPED)}")
+        path = locate(name)
         try:
             with safe_open(path, "numpy") as file:
                 version = int((file.metadata() or {})["ccgnum"])
@@ -111,6 +109,13 @@ class Model:
             raise CcgnumError(f"{name}: {error}") from None
         except (SafetensorError, KeyError, TypeError, ValueError):
             raise CcgnumError(f"{name}: not a ccgnum model, or a damaged one") from None
+
+
+def locate(name: PathLike) -> Path:
+    path = Path(str(files("ccgnum.models") / f"{name}.ccgnum") if name in SHIPPED else name)
+    if not path.is_file():
+        raise CcgnumError(f"{name}: no such model file; the shipped models are: {', '.join(SHIPPED)}")
+    return path
 
 
 def _assemble(header: dict[str, Any], tensors: dict[str, Any]) -> Model:

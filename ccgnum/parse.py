@@ -11,7 +11,7 @@ from ccgnum.grammar.dependencies import Dependency, dependencies
 from ccgnum.grammar.derivation import FRAGMENTS, Step, Tree, build_trees
 from ccgnum.grammar.rules import Rule
 from ccgnum.grammar.tables import Grammar
-from ccgnum.text.sentence import Place
+from ccgnum.text.sentence import Place, locate
 
 NO_POS = "XX"
 
@@ -30,7 +30,7 @@ class Alternative(NamedTuple):
 
 @dataclass
 class Parse:
-    """`offsets` index the characters of `text`. `score` is a log probability, less the costs of rare rules."""
+    """`score` is a log probability, less the costs of rare rules."""
 
     tokens: list[str]
     pos: list[str]
@@ -40,7 +40,6 @@ class Parse:
     id: int | str = 1
     score: float | None = None
     text: str = ""
-    offsets: list[tuple[int, int]] = field(default_factory=list, repr=False)
     place: Place = field(default_factory=Place, repr=False)
     reason: str = ""
     alternatives: list[list[Alternative]] = field(default_factory=list, repr=False)  # from `tag`, given a beta
@@ -61,6 +60,11 @@ class Parse:
         self.steps = [steps[number] for number in numbers]
         self.supertags = [tags[number] for number in numbers if number >= 0]
         self.status, self.score = Status.COMPLETE if complete else Status.FRAGMENTS, score
+
+    @cached_property
+    def offsets(self) -> list[tuple[int, int]]:
+        """Of the tokens among the characters of `text`, or else of the tokens with a space between each two."""
+        return locate(self.text or " ".join(self.tokens), self.tokens)
 
     @cached_property
     def trees(self) -> list[Tree]:

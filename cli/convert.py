@@ -1,10 +1,14 @@
 """`ccgnum convert`."""
 
+from collections import Counter
 from pathlib import Path
 
 import click
 
+from ccgnum.formats.writers import render
+
 from . import shared
+from .output import layout, writing
 
 
 @click.command()
@@ -23,9 +27,12 @@ def convert(
     \b
     ccgnum convert en_ewt-ud-train.conllu --format auto -o ewt.auto
     """
+    from ccgnum.batching import batches
     from ccgnum.treebank.corpus import Tally, read_treebank
 
     tally = Tally()
     parses = read_treebank(shared.check_files(files, output), treebank_format, encoding, tally)
-    shared.write_records(parses, format, output)
+    with writing(output) as write:
+        for batch in batches(parses):
+            write(render(batch, *layout(format, output)), Counter(str(parse.status) for parse in batch))
     shared.report_conversion(tally)

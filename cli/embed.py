@@ -33,10 +33,10 @@ def embed(
     \b
     ccgnum embed books/ -o vectors.txt
     """
-    from ccgnum.formats.inputs import READERS
+    from ccgnum.formats.inputs import read_input
 
     shared.announce_compiling()
-    sentences = shared.read_files(READERS[input], shared.check_files(files, output), encoding)
+    sentences = read_input(shared.check_files(files, output), input, encoding)
     tokens = (sentence.tokens for sentence in sentences)
     ccgnum.embed(
         tokens, output, **sizes, restart=restart, jobs=jobs, report=shared.say, progress_bar=sys.stderr.isatty()

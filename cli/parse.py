@@ -2,30 +2,47 @@
 
 import gc
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-import ccgnum
-from ccgnum.options import LIMITS
+from ccgnum.options import LIMITS, Options
 
 from . import options, shared
+from .output import counting, layout, writing
 
 if TYPE_CHECKING:
-    from ccgnum.parser import Parser
+    from ccgnum.job import Job
 
 
-def _prepare(
-    model: str, search: dict[str, Any], files: Sequence[Path], output: Path | None
-) -> tuple["Parser", list[Path]]:
-    paths = shared.check_files(files or [Path("-")], output)
-    shared.check_files([Path(model)] if Path(model).is_file() else [], output)
-    gc.set_threshold(100_000)  # parsing makes many small objects, and next to no cycles
+def _job(model: str, search: dict[str, Any], *task: Any) -> "Job":
+    """With its model loaded, so that a bad one fails before any input is read."""
+    gc.set_threshold(1_000_000)  # importing Numba and parsing make many small objects, and next to no cycles
+    from ccgnum import job
+
     shared.announce_compiling()
-    parser = ccgnum.load(model, **search)
+    job.forget_model()
+    result = job.Job(model, Options(**search), *task)
+    result.run(0, [])
     gc.freeze()  # the collector need not walk Numba and the model again, nor at exit
-    return parser, paths
+    return result
+
+
+def _inputs(model: str, files: Sequence[Path], output: Path | None) -> list[Path]:
+    shared.check_files([Path(model)] if Path(model).is_file() else [], output)
+    return shared.check_files(files or [Path("-")], output)
+
+
+def _run(job: "Job", paths: list[Path], kind: str, encoding: str, jobs: int | None, output: Path | None) -> None:
+    from ccgnum.formats.inputs import read_input
+    from ccgnum.pipeline import Pipeline
+
+    with writing(output) as write, closing(Pipeline(job, write, jobs)) as pipeline:
+        for item in read_input(paths, kind, encoding, pipeline.flush if output is None or str(output) == "-" else None):
+            pipeline.add(item)
+        pipeline.flush()
 
 
 @click.command()
@@ -45,6 +62,8 @@ def _prepare(
 )
 @options.decoding
 @shared.jobs_option
+@click.option("--scheduler", metavar="ADDRESS", help="Parse on this Dask cluster, into shards in the folder OUTPUT.")
+@click.option("--shard-size", type=click.IntRange(1), default=2000, help="Sentences in each of those shards.")
 @shared.encoding_option
 @shared.output_option
 def parse(
@@ -54,6 +73,8 @@ def parse(
     model: str,
     root: str | None,
     jobs: int | None,
+    scheduler: str | None,
+    shard_size: int,
     encoding: str,
     output: Path | None,
     **search: Any,
@@ -66,14 +87,20 @@ def parse(
     ccgnum parse --nbest 5 story.txt
     ccgnum parse --decoder bp --beam reverse story.txt
     """
-    parser, paths = _prepare(model, search, files, output)
-    from ccgnum.formats import inputs, scores
+    paths = _inputs(model, files, output)
+    if scheduler and (output is None or str(output) == "-" or not all(path.is_file() for path in paths)):
+        raise click.UsageError("--scheduler needs files to read, and -o with a folder to write to")
+    job = _job(model, search, "parse_scores" if input == "scores" else "parse_many", root, *layout(format, output))
+    if not scheduler or output is None:
+        _run(job, paths, input, encoding, jobs, output)
+        return
+    from ccgnum.formats.inputs import read_input
+    from ccgnum.integrations import cluster
 
-    if input == "scores":
-        parses = parser.parse_scores(shared.read_files(scores.read, paths, encoding), root, jobs)
-    else:
-        parses = parser.parse_many(shared.read_files(inputs.READERS[input], paths, encoding), root, jobs)
-    shared.write_records(parses, format, output)
+    with counting(output) as count:
+        items = read_input(paths, input, encoding)
+        if found := cluster.run(job, items, (paths, input, encoding), scheduler, output, shard_size, count):
+            shared.say(f"shards that were done already: {found:,}")
 
 
 @click.command()
@@ -107,9 +134,5 @@ def tag(
     ccgnum tag story.txt
     ccgnum tag --beta 0.01 story.txt
     """
-    from ccgnum.formats.inputs import READERS
-
-    parser, paths = _prepare(model, search, files, output)
-    shared.write_records(
-        parser.tag_many(shared.read_files(READERS[input], paths, encoding), beta, jobs), format, output
-    )
+    paths = _inputs(model, files, output)
+    _run(_job(model, search, "tag_many", beta, format), paths, input, encoding, jobs, output)

@@ -21,11 +21,19 @@ def test_dense_equals_numpy(rng, rows, outputs):
 @pytest.mark.parametrize("rows", [1, 3, 4, 9, 97, 200])
 @pytest.mark.parametrize(("inputs", "outputs"), [(1, 1), (13, 37), (288, 16)])
 def test_quantised_dense_is_exact_on_numbers_that_it_can_hold(rng, rows, inputs, outputs):
-    x, weights = rng.integers(-63, 64, (rows, inputs)), rng.integers(-127, 128, (inputs, outputs))
-    x[:, 0], weights[0], x[0], weights[:, 0] = -63, 127, 63, -127  # these set the scales, and try the largest sums
+    x, weights = rng.integers(-63, 64, (rows, inputs)), rng.integers(-18, 19, (inputs, outputs))
+    x[:, 0], weights[0], x[0] = -63, 127, 63  # these set the scales
     x, weights = x * rng.uniform(0.1, 9, (rows, 1)), weights * rng.uniform(0.1, 9, outputs)
     layer = Dense(Weights(weights.astype(np.float32), quantised=True), Weights(np.ones((1, outputs), np.float32)))
     np.testing.assert_allclose(layer(x.astype(np.float32))[0], x @ weights + 1, rtol=1e-4, atol=1e-2)
+
+
+@pytest.mark.skipif(not quantised.is_supported(), reason="this CPU takes the floating-point path")
+def test_the_largest_quantised_sums_do_not_overflow(rng):
+    weights = (rng.uniform(0.9, 1, (100, 64)) * rng.choice([-1, 1], 64)).astype(np.float32)
+    x = np.ones((4, 100), np.float32)
+    layer = Dense(Weights(weights, quantised=True), Weights(np.zeros((1, 64), np.float32)))
+    np.testing.assert_allclose(layer(x)[0], x @ weights, rtol=0.01)
 
 
 def test_tanh_is_close_everywhere():
@@ -49,6 +57,8 @@ def test_lstm_equals_the_equations(rng):
         for rows in np.split(x, np.cumsum(lengths)[:-1])
     ]
     np.testing.assert_allclose(layer(x, Ragged.of(lengths))[0], np.vstack(expected), atol=1e-4)
+    looked_up = layer.infer(x[::-1].copy(), Ragged.of(lengths), np.arange(14)[::-1].copy())
+    np.testing.assert_allclose(looked_up, np.vstack(expected), atol=1e-4)
 
 
 def test_attachment_scores_equal_the_equation(rng):

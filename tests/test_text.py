@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ccgnum.text.features import features
+from ccgnum.text.sentence import locate
 from ccgnum.text.splitter import split_sentences
 from ccgnum.text.tokeniser import CHUNK, tokenise
 
@@ -49,7 +50,7 @@ def test_every_character_comes_out_once_at_its_offset(text):
     found = list(split_sentences(lines))
     assert "".join(token for each in found for token in each.tokens) == "".join(CHUNK.findall(text))
     for each in found:
-        assert [each.text[start:end] for start, end in each.offsets] == each.tokens
+        assert [each.text[start:end] for start, end in locate(each.text, each.tokens)] == each.tokens
         assert all(each.tokens)
         assert "\n".join(lines[each.place.line - 1 :])[each.place.column - 1 :].startswith(each.text)
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 from urllib.parse import quote, unquote
 
 from ccgnum.errors import CcgnumError, InputError
 from ccgnum.grammar.category import Category
-from ccgnum.grammar.derivation import FRAGMENTS, Step, step, with_endings
+from ccgnum.grammar.derivation import FRAGMENTS, Step, endings, step
 from ccgnum.grammar.rules import Rule
 from ccgnum.parse import Parse, Status
 from ccgnum.text.escapes import escape, unescape
@@ -75,8 +76,9 @@ def _read_tree(line: str) -> Parse:
 
 
 @cache
-def _opening(node: Step) -> str:
-    return f"(<T {node.category} {node.head} {node.arity}>"
+def _template(node: Step) -> str:
+    category = node.category.replace("%", "%%")
+    return f"(<T {category} {node.head} {node.arity}>" if node.arity else f"(<L {category} %s %s %s {category}>)%s"
 
 
 def write(parse: Parse) -> str:
@@ -90,12 +92,6 @@ def write(parse: Parse) -> str:
         steps = []
         for at, tree in enumerate(parse.trees, 1):
             steps += [Step(FRAGMENTS, Rule.FRAGMENTS, 2 if at < len(parse.trees) else 1), *tree.steps()]
-    words = zip(*(escape("\n".join(column)).split("\n") for column in (parse.tokens, parse.pos)), strict=True)
-    pieces: list[str] = []
-    for node, ended in with_endings(steps):
-        if node.arity:
-            pieces.append(_opening(node))
-            continue
-        word, pos = next(words)
-        pieces.append(f"(<L {node.category} {pos} {pos} {word} {node.category}>){' )' * ended}")
-    return f"{header}\n{' '.join(pieces)}\n"
+    words, pos = (escape("\n".join(column)).split("\n") for column in (parse.tokens, parse.pos))
+    values = zip(pos, pos, words, [" )" * count for count in endings(steps)], strict=True)
+    return f"{header}\n{' '.join(map(_template, steps)) % tuple(chain.from_iterable(values))}\n"

@@ -1,15 +1,22 @@
 """The forms in which sentences come to the parser."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
 
 from ccgnum.errors import CcgnumError
+from ccgnum.files import STDIN, name_of, read_lines
+from ccgnum.formats import scores
 from ccgnum.formats.supertags import fields
 from ccgnum.grammar.category import Category
+from ccgnum.live import LiveLines, is_live
+from ccgnum.text.layout import ends_sentence
 from ccgnum.text.sentence import Place, Sentence
 from ccgnum.text.splitter import split_sentences
 from ccgnum.text.tokeniser import CHUNK, split_at_spaces, tokenise
 
-Reader = Callable[[Iterable[str], str], Iterator[Sentence]]
+Reader = Callable[[Iterable[str], str], Iterator[Any]]
 
 
 def _by_line(read_line: Callable[[str, Place], Sentence]) -> Reader:
@@ -46,4 +53,21 @@ READERS: dict[str, Reader] = {
     "tokens": _by_line(split_at_spaces),
     "tagged": _by_line(_tagged),
     "conllu": _conllu,
+    "scores": scores.read,
 }
+
+
+def read_input(
+    paths: Iterable[Path], kind: str, encoding: str, on_pause: Callable[[], None] | None = None
+) -> Iterator[Any]:
+    """The sentences, or the scores, of files. `on_pause` is called whenever a terminal or a pipe keeps it waiting."""
+    for path in paths:
+        name, lines = name_of(path), read_lines(path, encoding)
+        if not (on_pause and is_live(path)):
+            yield from READERS[kind](lines, name)
+            continue
+        live, typed = LiveLines(lines, on_pause), name == STDIN and sys.stdin.isatty()
+        if kind == "text":
+            yield from split_sentences(live, name, lambda line: (typed or ends_sentence(line)) and live.paused())  # noqa: B023
+        else:
+            yield from READERS[kind](live, name)

@@ -1,6 +1,7 @@
 """The output formats by name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -19,3 +20,14 @@ def writer(name: str) -> Callable[["Parse"], str]:
         raise CcgnumError(f"there is no format '{name}'; choose from {', '.join(FORMATS)}")
     write: Callable[[Parse], str] = import_module(f"ccgnum.formats.{name}").write
     return write
+
+
+def render(parses: Iterable["Parse"], format: str, width: int | None = None) -> bytes:
+    """The records of these parses and their runners-up, in UTF-8 whatever the locale. `width` is for drawings."""
+    write = partial(writer(format), width=width) if width and format == "deriv" else writer(format)  # type: ignore[call-arg]
+    records: list[str] = []
+    for parse in parses:
+        if parse.status == "tagged" and format in NEED_DERIVATIONS:
+            raise parse.place.error(f"this has only supertags, and the {format} format needs a derivation")
+        records += map(write, (parse, *parse.runners_up))
+    return "".join(records).encode()

@@ -79,20 +79,19 @@ def build_trees(steps: Sequence[Step], words: Sequence[str], pos: Sequence[str])
     return stack[::-1]
 
 
-def with_endings(steps: Sequence[Step]) -> Iterator[tuple[Step, int]]:
-    """Each step, with the number of inner nodes that end at it: the brackets that a writer closes there."""
-    missing: list[int] = []  # how many children each open node still lacks
+def endings(steps: Sequence[Step]) -> list[int]:
+    """For each word, the number of inner nodes that end at it: the brackets that a writer closes there."""
+    counts, waiting, ending = [], [], 0  # `waiting` holds the count for each right child that has not begun
     for node in steps:
-        ended = 0
-        if node.arity:
-            missing.append(node.arity)
+        if node[2] == 2:
+            waiting.append(ending + 1)
+            ending = 0
+        elif node[2]:
+            ending += 1
         else:
-            while missing and missing[-1] == 1:
-                missing.pop()
-                ended += 1
-            if missing:
-                missing[-1] = 1
-        yield node, ended
+            counts.append(ending)
+            ending = waiting.pop() if waiting else 0
+    return counts
 
 
 def attachments(steps: Sequence[Step]) -> list[int]:

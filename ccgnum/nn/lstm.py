@@ -8,17 +8,17 @@ Rows are words, with sentences end to end and no padding. Arrays hold the direct
 """
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from ccgnum.jit import Floats, Ints, kernel
+from ccgnum.jit import Floats, Ints, inlined, kernel
 from ccgnum.nn.dense import Dense
 from ccgnum.nn.panels import padded
 from ccgnum.nn.product import Packed, add_product
 from ccgnum.nn.weights import Backward, Gradients, Parameters, Ragged, Shapes, Weights
 
-_ONE, _HALF = np.float32(1), np.float32(0.5)
+_ONE, _HALF = np.float32(1), cast(float, np.float32(0.5))
 # The 9/8 convergent of Lambert's continued fraction for tanh, in powers of x squared. It reaches 1 at the limit.
 _ABOVE = tuple(np.float32(c / 34459425) for c in (34459425, 4729725, 135135, 990, 1))
 _BELOW = tuple(np.float32(c / 34459425) for c in (34459425, 16216200, 945945, 13860, 45))
@@ -42,15 +42,24 @@ class LSTM(NamedTuple):
         recurrent = {f"{name}.{side}": (states, 4 * states) for side in directions}
         return recurrent | Dense.shapes(name, inputs, 4 * states * len(directions))
 
-    def __call__(self, x: Floats, sentences: Ragged) -> tuple[Floats, Backward]:
+    def _run(self, gates: Floats, types: Ints, sentences: Ragged, kept: int) -> tuple["_Trace", list["_Walk"]]:
         sides, states = len(self.recurrent), len(self.recurrent[0].value)
-        projected, backward_inputs = self.inputs(x)
-        gates = projected.reshape(len(x), sides, 4 * states)
-        cells, h = np.empty((len(x), sides, states), x.dtype), np.empty((len(x), sides, states), x.dtype)
+        cells, h = (np.empty((rows, sides, states), gates.dtype) for rows in (kept, len(types)))
+        trace = _Trace(gates.reshape(len(gates), sides, 4 * states), cells, h)
         walks = [_Walk.of(sentences, side, leftward) for side, leftward in enumerate(self.leftward)]
         for walk, recurrent in zip(walks, self.recurrent, strict=True):
-            total, state = (np.zeros((len(sentences.starts), size), x.dtype) for size in (4 * states, states))
-            _forward(_Trace(gates, cells, h), walk, recurrent.packed, total, state, np.zeros_like(state))
+            _forward(trace, types, walk, recurrent.packed, *np.zeros((2, len(sentences.starts), states), gates.dtype))
+        return trace, walks
+
+    def infer(self, x: Floats, sentences: Ragged, types: Ints | None = None) -> Floats:
+        """With no backward pass. Given `types`, `x` has a row for each distinct input, and word `w`'s is `types[w]`."""
+        types = np.arange(len(x)) if types is None else types
+        return self._run(self.inputs(x)[0], types, sentences, 0)[0].h.reshape(len(types), -1)
+
+    def __call__(self, x: Floats, sentences: Ragged) -> tuple[Floats, Backward]:
+        projected, backward_inputs = self.inputs(x)
+        (gates, cells, h), walks = self._run(projected, np.arange(len(x)), sentences, len(x))
+        _, sides, states = h.shape
 
         def backward(dy: Floats, gradients: Gradients) -> Floats:
             trace = _Trace(gates, cells, dy.reshape(h.shape))
@@ -67,10 +76,9 @@ class LSTM(NamedTuple):
 
     def step(self, x: Floats, h: Floats, c: Floats) -> None:
         """Advance the states and cells of the first direction in place, by one input each."""
-        gates, total = self.inputs(x)[0][:, None], np.zeros((len(x), 4 * h.shape[1]), x.dtype)
-        add_product(h, self.recurrent[0].packed, total, len(x))
-        trace = _Trace(gates, *np.empty((2, len(x), 1, h.shape[1]), x.dtype))
-        _forward(trace, _Walk(np.arange(len(x)), np.ones(len(x), int), 1, 0), self.recurrent[0].packed, total, h, c)
+        rows, unused = np.arange(len(x)), np.empty((len(x), 1, h.shape[1]), x.dtype)
+        walk = _Walk(rows, np.ones(len(x), int), 1, 0, resumed=True)
+        _forward(_Trace(self.inputs(x)[0][:, None], unused[:0], unused), rows, walk, self.recurrent[0].packed, h, c)
 
 
 class _Walk(NamedTuple):
@@ -80,6 +88,7 @@ class _Walk(NamedTuple):
     lengths: Ints
     stride: int
     side: int
+    resumed: bool = False  # whether the first states may be other than zero
 
     @classmethod
     def of(cls, sentences: Ragged, side: int, leftward: bool) -> "_Walk":
@@ -95,7 +104,7 @@ class _Trace(NamedTuple):
     h: Floats  # in the backward pass, its gradient
 
 
-@kernel
+@inlined
 def tanh(x: float) -> float:
     """Within 1e-5 of the real thing, and unlike it, vectorised."""
     x = min(max(x, -_LIMIT), _LIMIT)  # type: ignore[assignment]
@@ -105,32 +114,49 @@ def tanh(x: float) -> float:
     return x * above / below  # type: ignore[return-value]
 
 
+@inlined
+def _cell(i: float, f: float, o: float, g: float, c: float) -> tuple[float, float, float, float, float, float]:
+    """From the gates' totals and the last cell, to the gates, the cell and the state."""
+    i, f, o = _HALF + _HALF * tanh(_HALF * i), _HALF + _HALF * tanh(_HALF * f), _HALF + _HALF * tanh(_HALF * o)
+    g = tanh(g)
+    c = f * c + i * g
+    return i, f, o, g, c, o * tanh(c)
+
+
 @kernel
-def _forward(trace: _Trace, walk: _Walk, u: Packed, total: Floats, h: Floats, c: Floats) -> None:
+def _forward(trace: _Trace, types: Ints, walk: _Walk, u: Packed, h: Floats, c: Floats) -> None:
+    """Word `w` takes its input's share from row `types[w]` of the gates. A trace with no cells keeps only states."""
     size, active, side = h.shape[1], len(h), walk.side
+    total = np.empty((active, 4 * size), h.dtype)
     for time in range(walk.lengths[0]):
         while walk.lengths[active - 1] <= time:
             active -= 1
-        if time:
+        for sentence in range(active):
+            share, gates = trace.gates[types[walk.firsts[sentence] + time * walk.stride], side], total[sentence]
+            for k in range(4 * size):
+                gates[k] = share[k]
+        if time or walk.resumed:
             add_product(h, u, total, active)
         for sentence in range(active):
-            row = walk.firsts[sentence] + time * walk.stride
-            gates, recurrent = trace.gates[row, side], total[sentence]
-            for k in range(3 * size):
-                gates[k] = _HALF + _HALF * tanh(_HALF * (gates[k] + recurrent[k]))
+            row, gates, cell, state = (
+                walk.firsts[sentence] + time * walk.stride,
+                total[sentence],
+                c[sentence],
+                h[sentence],
+            )
             i, f, o, g = gates[:size], gates[size : 2 * size], gates[2 * size : 3 * size], gates[3 * size :]
-            to_g, cell, state = recurrent[3 * size :], c[sentence], h[sentence]
+            if len(trace.cells):
+                for k in range(size):
+                    i[k], f[k], o[k], g[k], cell[k], state[k] = _cell(i[k], f[k], o[k], g[k], cell[k])
+                for k in range(4 * size):
+                    trace.gates[row, side, k] = gates[k]
+                for k in range(size):
+                    trace.cells[row, side, k] = cell[k]
+            else:
+                for k in range(size):
+                    cell[k], state[k] = _cell(i[k], f[k], o[k], g[k], cell[k])[4:]
             for k in range(size):
-                g[k] = tanh(g[k] + to_g[k])
-            for k in range(size):
-                cell[k] = f[k] * cell[k] + i[k] * g[k]
-            for k in range(size):
-                state[k] = o[k] * tanh(cell[k])
-            for k in range(size):
-                trace.cells[row, side, k] = cell[k]
                 trace.h[row, side, k] = state[k]
-            for k in range(4 * size):
-                recurrent[k] = 0
 
 
 @kernel

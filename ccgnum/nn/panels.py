@@ -11,6 +11,7 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
+from numpy.typing import NDArray
 
 from ccgnum.jit import Floats, kernel
 
@@ -22,12 +23,20 @@ def padded(width: int) -> int:
     return -(-width // LANES) * LANES
 
 
+def aligned(array: NDArray[Any]) -> NDArray[Any]:
+    """A copy in C order that starts on a cache line, so that no vector of it straddles two."""
+    room = np.empty(array.nbytes + 64, np.uint8)
+    copy = room[-room.ctypes.data % 64 :][: array.nbytes].view(array.dtype).reshape(array.shape)
+    copy[...] = array
+    return copy
+
+
 def pack(weights: Floats) -> Floats:
     """From (inputs, outputs) to (panels, inputs, LANES), with zeros after the last column."""
     inputs, outputs = weights.shape
     if outputs % LANES:
         weights = np.pad(weights, ((0, 0), (0, padded(outputs) - outputs)))
-    return np.ascontiguousarray(weights.reshape(inputs, -1, LANES).transpose(1, 0, 2))
+    return aligned(weights.reshape(inputs, -1, LANES).transpose(1, 0, 2))
 
 
 def _tile(height: int) -> Any:

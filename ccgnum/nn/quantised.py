@@ -1,10 +1,12 @@
 """A matrix product in 8-bit integers, for inference on CPUs with AVX2.
 
 Each column of weights and each row of input has a scale of its own, so a row's result doesn't depend on the others.
-Inputs get 7 bits, shifted to be unsigned: `pmaddubsw` adds two products in 16 bits, and 2 * 127 * 127 just fits.
+Inputs get 7 bits, shifted to be unsigned for `pmaddubsw`. Widening its 16-bit sums costs as much as multiplying, so
+that is done only after a run of four. A column's scale is chosen so that no input can make a run overflow.
 """
 
 from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,9 +16,11 @@ from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic
 
 from ccgnum.jit import Floats, Ints, kernel
-from ccgnum.nn.panels import BLOCK, LANES, padded
+from ccgnum.nn.panels import BLOCK, LANES, aligned, padded
 
 _DEPTH = 4  # inputs that one instruction pair sums
+_RUN = 4
+_MOST = 32767 // 127 - _RUN  # of the weights of one sign that meet in a 16-bit sum, less what rounding may add
 _ZERO, _LARGEST = 64, np.float32(63)  # of a quantised input
 
 
@@ -35,12 +39,14 @@ def is_supported() -> bool:
 
 def quantise(weights: Floats) -> Quantised:
     inputs, outputs = weights.shape
-    weights = np.pad(weights, ((0, -inputs % _DEPTH), (0, padded(outputs) - outputs)))
-    scales = np.maximum(np.abs(weights).max(0), 1e-12) / 127
+    weights = np.pad(weights, ((0, -inputs % (_DEPTH * _RUN)), (0, padded(outputs) - outputs)))
+    sizes = np.abs(weights)
+    both, net = (each.reshape(-1, _RUN, 2, 2, padded(outputs)).sum((1, 3)) for each in (sizes, weights))
+    scales = np.maximum(np.maximum(sizes.max(0) / 127, (both + np.abs(net)).max((0, 1)) / (2 * _MOST)), 1e-12)
     whole = np.rint(weights / scales).astype(np.int8)
     panels = whole.reshape(-1, _DEPTH, padded(outputs) // LANES, LANES).transpose(2, 0, 3, 1)
     shifts = _ZERO * whole.sum(0, dtype=np.int32)
-    return Quantised(np.ascontiguousarray(panels).reshape(len(panels), -1, _DEPTH * LANES), scales, shifts)
+    return Quantised(aligned(panels).reshape(len(panels), -1, _DEPTH * LANES), scales, shifts)
 
 
 def _tile(height: int) -> Any:
@@ -73,17 +79,22 @@ def _tile(height: int) -> Any:
         depth, width = builder.extract_value(x.shape, 1), builder.extract_value(out.shape, 1)
         column = builder.mul(panel, size(LANES))
         sums = [[cgutils.alloca_once_value(builder, ir.Constant(ints, None)) for _ in range(2)] for _ in range(height)]
-        with cgutils.for_range(builder, builder.extract_value(panels.shape, 1)) as loop:
-            line = builder.mul(column, depth), builder.mul(loop.index, size(_DEPTH * LANES))
-            halves = [builder.load(pointer(panels, bytes32, *line, size(32 * half)), align=1) for half in range(2)]
-            for k, totals in enumerate(sums):
-                place = builder.mul(builder.add(at, size(k)), depth), builder.mul(loop.index, size(_DEPTH))
-                four = builder.load(pointer(x, ir.IntType(32), *place), align=1)
-                repeated = builder.bitcast(spread(four, ints), bytes32)
-                for weights, total in zip(halves, totals, strict=True):
-                    pairs = call("x86.avx2.pmadd.ub.sw", shorts, repeated, weights)
-                    quads = call("x86.avx2.pmadd.wd", ints, pairs, ir.Constant(shorts, [1] * 16))
-                    builder.store(builder.add(builder.load(total), quads), total)
+        with cgutils.for_range(builder, builder.udiv(depth, size(_RUN * _DEPTH))) as loop:
+            line = builder.mul(column, depth), builder.mul(loop.index, size(_RUN * _DEPTH * LANES))
+            runs = [[ir.Constant(shorts, None)] * 2 for _ in range(height)]
+            for step in range(_RUN):
+                halves = [
+                    builder.load(pointer(panels, bytes32, *line, size(64 * step + 32 * h)), align=1) for h in range(2)
+                ]
+                for k, run in enumerate(runs):
+                    place = builder.mul(builder.add(at, size(k)), depth), builder.mul(loop.index, size(_RUN * _DEPTH))
+                    four = builder.load(pointer(x, ir.IntType(32), *place, size(_DEPTH * step)), align=1)
+                    repeated = builder.bitcast(spread(four, ints), bytes32)
+                    for half, weights in enumerate(halves):
+                        run[half] = builder.add(run[half], call("x86.avx2.pmadd.ub.sw", shorts, repeated, weights))
+            for total, pairs in zip(chain(*sums), chain(*runs), strict=True):
+                quads = call("x86.avx2.pmadd.wd", ints, pairs, ir.Constant(shorts, [1] * 16))
+                builder.store(builder.add(builder.load(total), quads), total)
         for k, totals in enumerate(sums):
             row_scale = spread(builder.load(pointer(x_scales, ir.FloatType(), at, size(k))), floats)
             for half, total in enumerate(totals):
@@ -104,7 +115,7 @@ def _tile(height: int) -> Any:
     return intrinsic(typed)
 
 
-_four_rows, _one_row = _tile(4), _tile(1)
+_three_rows, _one_row = _tile(3), _tile(1)
 
 
 @kernel
@@ -126,9 +137,9 @@ def add_quantised_product(x: Floats, weights: Quantised, out: Floats, rows: int)
                 target[k] = np.int32(source[k] * inverse + np.float32(_ZERO + 0.5))
         for panel in range(len(panels)):
             at = 0
-            while at + 4 <= count:
-                _four_rows(whole, x_scales, panels, scales, shifts, out, at, block + at, panel)
-                at += 4
+            while at + 3 <= count:
+                _three_rows(whole, x_scales, panels, scales, shifts, out, at, block + at, panel)
+                at += 3
             while at < count:
                 _one_row(whole, x_scales, panels, scales, shifts, out, at, block + at, panel)
                 at += 1

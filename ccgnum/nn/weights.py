@@ -6,7 +6,7 @@ records the gradients of the layer's weights, and returns the gradient of the in
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 
@@ -47,6 +47,10 @@ Parameters = Mapping[str, Weights]
 Shapes = dict[str, tuple[int, int]]
 Gradients = dict[Weights, Floats | Rows]
 Backward = Callable[[Floats, Gradients], Floats]
+
+
+def no_backward(*_: object) -> NoReturn:
+    raise TypeError("inference has no backward pass; training takes a generator")
 
 
 def random_arrays(shapes: Shapes, rng: np.random.Generator) -> dict[str, Floats]:

@@ -8,7 +8,7 @@ from ccgnum.jit import Floats, Ints
 from ccgnum.nn.dense import dropout
 from ccgnum.nn.embedding import embed
 from ccgnum.nn.lstm import LSTM
-from ccgnum.nn.weights import Gradients, Parameters, Ragged, Shapes
+from ccgnum.nn.weights import Gradients, Parameters, Ragged, Shapes, no_backward
 from ccgnum.taggers.kinds import LEFTWARD, Kind, Sizes
 
 
@@ -31,9 +31,20 @@ class Stack:
             shapes |= LSTM.shapes(f"lstm{k}", kind.directions, width if k else sizes.embedding, sizes.states)
         return shapes, width
 
+    def _infer(self, features: Ints, sentences: Ragged) -> Floats:
+        """The first layer's input product is taken once for each distinct word, and looked up."""
+        keys = np.ascontiguousarray(features).view(f"V{features.itemsize * features.shape[1]}").ravel()
+        _, firsts, types = np.unique(keys, return_index=True, return_inverse=True)
+        x = self.lstms[0].infer(embed(self.embeddings, features[firsts])[0], sentences, types)
+        for lstm in self.lstms[1:]:
+            x += lstm.infer(x, sentences)
+        return x
+
     def __call__(
         self, features: Ints, sentences: Ragged, rate: float, rng: np.random.Generator | None
     ) -> tuple[Floats, Callable[[Floats, Gradients], None]]:
+        if rng is None:
+            return self._infer(features, sentences), no_backward
         x, backward_embed = embed(self.embeddings, features)
         stack = []
         for depth, lstm in enumerate(self.lstms):

@@ -13,7 +13,7 @@ from ccgnum.nn.dense import Dense, dropout, relu
 from ccgnum.nn.embedding import ABSENT, embed
 from ccgnum.nn.lstm import LSTM
 from ccgnum.nn.softmax import log_normaliser
-from ccgnum.nn.weights import Backward, Gradients, Parameters, Ragged, Shapes
+from ccgnum.nn.weights import Backward, Gradients, Parameters, Ragged, Shapes, no_backward
 from ccgnum.taggers.kinds import RIGHTWARD, Sizes
 
 
@@ -54,7 +54,7 @@ class TagModel:
         """In training, which has a generator, the history is chosen first and then held fixed."""
         context, backward_context = self.context(x)
         if rng is None:
-            return self.search(context, sentences, feed)[1], _no_backward
+            return self.search(context, sentences, feed)[1], no_backward
         if feed.forced is not None and (feed.forced != ABSENT).all():
             history = History(feed.forced[:, None], np.ones((len(x), 1), x.dtype))
         else:
@@ -117,10 +117,6 @@ class TagModel:
             words, top, tags = np.arange(len(found)), found.argmax(1), history.tags[:, 0]
             found[words, top], found[words, tags] = found[words, tags], found[words, top]
         return history, found
-
-
-def _no_backward(*_: object) -> Floats:
-    raise TypeError("a search has no gradient; pass a generator")
 
 
 @kernel

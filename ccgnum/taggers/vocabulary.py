@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import repeat
+from struct import Struct
 
 import numpy as np
 
@@ -21,6 +23,7 @@ class Vocabulary:
         self.names, self.scheme, self.features = list(names), scheme, SCHEMES[scheme]
         self.rows = {name: row for row, name in enumerate(names)}
         self._width = len(self.features(""))
+        self._pack = Struct(f"={self._width}i").pack
         self._seen: dict[str, bytes] = {}
 
     def extended(self, words: Mapping[str, int], limit: int) -> "Vocabulary":
@@ -37,7 +40,7 @@ class Vocabulary:
         return Vocabulary(self.names + new[:limit], self.scheme)
 
     def _encode(self, word: str) -> bytes:
-        encoded = np.array([self.rows.get(name, ABSENT) for name in self.features(word)], np.int32).tobytes()
+        encoded = self._pack(*map(self.rows.get, self.features(word), repeat(ABSENT)))
         if len(self._seen) >= _REMEMBERED:
             self._seen.clear()
         if len(word) <= _LONGEST_REMEMBERED:

@@ -14,11 +14,11 @@ _NAMES = {
 }
 _CHARACTERS = {name: character for character, name in _NAMES.items()}
 _NAME = re.compile("|".join(_CHARACTERS))
-_RESERVED = str.maketrans({character: _NAMES[character] for character in "(){}<>"})
+_RESERVED = re.compile("[(){}<>]")
 
 
 def escape(text: str) -> str:
-    return text.translate(_RESERVED)
+    return _RESERVED.sub(lambda match: _NAMES[match[0]], text)
 
 
 def unescape(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import groupby
 
 from ccgnum.text.escapes import unescape
@@ -14,6 +15,20 @@ _MARKS = str.maketrans(
 _SPELLINGS = {"''": '"', "---": "--"}
 _DIGIT = re.compile(r"\d")
 _REPEAT = re.compile(r"(.)\1\1+")
+
+
+class _Classes(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        c = chr(code)
+        return self.setdefault(code, "X" if c.isupper() else "x" if c.isalpha() else "0" if c.isdigit() else c)
+
+
+_CLASSES = _Classes()
+
+
+@lru_cache(maxsize=1 << 12)
+def _shape(classes: str) -> str:
+    return "c " + _REPEAT.sub(r"\1\1", classes)[:8]
 
 
 def standardise(word: str) -> str:
@@ -35,11 +50,11 @@ def normalised(word: str, digit: str = "0") -> str:
 
 def features(word: str) -> list[str]:
     """The word in lower case, its shape, its affixes, and what follows its last hyphen."""
-    word, lower = standardise(word), normalised(word)
-    shape = "".join("X" if c.isupper() else "x" if c.isalpha() else "0" if c.isdigit() else c for c in word[:24])
+    word = standardise(word)
+    lower = word.lower() if word.isalpha() else _DIGIT.sub("0", word.lower())
     return [
         "w " + lower,
-        "c " + _REPEAT.sub(r"\1\1", shape)[:8],
+        _shape(word[:24].translate(_CLASSES)),
         "p " + lower[:2],
         "P " + lower[:4],
         "1 " + lower[-1:],

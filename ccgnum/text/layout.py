@@ -1,10 +1,10 @@
 """Which line breaks end a passage, and which only wrap it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
-from ccgnum.text.tokeniser import CHUNK
+from ccgnum.text.tokeniser import CHUNK, find_tokens
 from ccgnum.text.words import STARTERS
 
 _ENDS_SENTENCE = re.compile(r"""[.!?…]["'”’»)\]_*]*$""")
@@ -17,8 +17,11 @@ _SLACK = 0.85  # typists and proportional fonts wrap a little short of the margi
 _ENOUGH_LINES, _MOST_LINES = 60, 2000  # to judge a layout by; and to hold before giving up on finding an end
 
 
-def passages(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
-    """Runs of lines that no sentence crosses, each with the number of its first line."""
+def passages(lines: Iterable[str], is_last: Callable[[str], bool] | None = None) -> Iterator[tuple[int, list[str]]]:
+    """Runs of lines that no sentence crosses, each with the number of its first line.
+
+    `is_last` may end a run at a line, without a look at the next.
+    """
     block: list[str] = []
     number = 0
     for number, line in enumerate(lines, 1):
@@ -26,10 +29,16 @@ def passages(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
         if filled:
             block.append(line)
         ends = len(block) >= _MOST_LINES or (len(block) >= _ENOUGH_LINES and _ends_paragraph(block))
-        if block and (ends or not filled or len(line) > 20 * _WIDEST):
+        if block and (ends or not filled or len(line) > 20 * _WIDEST or (is_last and is_last(line))):
             yield from _divide(block, number + filled - len(block))
             block = []
     yield from _divide(block, number + 1 - len(block))
+
+
+def ends_sentence(line: str) -> bool:
+    """Whether a line ends in a stop that is no abbreviation's."""
+    end = _ENDS_SENTENCE.search(line := line.rstrip()[-40:])
+    return bool(end) and not any(token[-1] == "." and token[0].isalpha() for token in find_tokens(line)[-2:])
 
 
 def _ends_paragraph(block: list[str]) -> bool:

@@ -24,7 +24,6 @@ class Sentence(NamedTuple):
 
     text: str
     tokens: list[str]
-    offsets: list[tuple[int, int]]
     place: Place = Place()
     pos: Sequence[str] = ()
     supertags: Sequence[str] = ()
@@ -32,10 +31,15 @@ class Sentence(NamedTuple):
     @classmethod
     def of(cls, tokens: Sequence[str]) -> "Sentence":
         """From tokens alone, with a space between each two."""
-        offsets, start = [], 0
-        for token in tokens:
-            if not isinstance(token, str) or token.split() != [token]:
-                raise CcgnumError(f"{token!r} is not a token: it must be a string, not empty, and without white space")
-            offsets.append((start, start + len(token)))
-            start += len(token) + 1
-        return cls(" ".join(tokens), list(tokens), offsets)
+        tokens = list(tokens)
+        text = " ".join(tokens) if all(isinstance(token, str) for token in tokens) else ""
+        if text.split() != tokens:
+            bad = next(token for token in tokens if not isinstance(token, str) or token.split() != [token])
+            raise CcgnumError(f"{bad!r} is not a token: it must be a string, not empty, and without white space")
+        return cls(text, tokens)
+
+
+def locate(text: str, tokens: Sequence[str]) -> list[tuple[int, int]]:
+    """Where each token starts and ends in the text that they were found in."""
+    end, find = 0, text.index
+    return [(start := find(token, end), end := start + len(token)) for token in tokens]

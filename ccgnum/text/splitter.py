@@ -1,11 +1,9 @@
 """Finding the sentences of running text."""
 
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from collections.abc import Callable, Iterable, Iterator
 
 from ccgnum.text.layout import passages
-from ccgnum.text.sentence import Place, Sentence
+from ccgnum.text.sentence import Place, Sentence, locate
 from ccgnum.text.tokeniser import find_tokens
 from ccgnum.text.words import STARTERS, TITLES
 
@@ -16,26 +14,37 @@ _OPENERS = _EITHER_SIDE | {"‘", "«", "(", "[", "``"}
 _CONTINUERS = frozenset([",", ";", ":"])
 
 
-def split_sentences(lines: Iterable[str], file: str | None = None) -> Iterator[Sentence]:
+class _Offsets:
+    """Found when one is first wanted, which in a passage of one sentence is never."""
+
+    def __init__(self, text: str, tokens: list[str]) -> None:
+        self.text, self.tokens = text, tokens
+        self.found: list[tuple[int, int]] = []
+
+    def __getitem__(self, at: int) -> tuple[int, int]:
+        self.found = self.found or locate(self.text, self.tokens)
+        return self.found[at]
+
+
+def split_sentences(
+    lines: Iterable[str], file: str | None = None, is_last: Callable[[str], bool] | None = None
+) -> Iterator[Sentence]:
     """A sentence's text runs from its first token to its last, with any line breaks between them."""
-    for number, passage in passages(lines):
+    for line, passage in passages(lines, is_last):
         text = "\n".join(passage)
-        line_starts = list(accumulate((len(line) + 1 for line in passage), initial=0))
-        tokens, offsets = find_tokens(text)
-        first = 0
+        tokens = find_tokens(text)
+        offsets = _Offsets(text, tokens)
+        first = last = line_start = 0
         for end in _ends(tokens, offsets):
-            start = offsets[first][0]
-            line = bisect_right(line_starts, start) - 1
-            yield Sentence(
-                text[start : offsets[end - 1][1]],
-                tokens[first:end],
-                [(low - start, high - start) for low, high in offsets[first:end]],
-                Place(file, number + line, start - line_starts[line] + 1),
-            )
-            first = end
+            start = offsets[first][0] if first else text.index(tokens[0])
+            stop = offsets[end - 1][1] if end < len(tokens) else text.rindex(tokens[-1]) + len(tokens[-1])
+            if breaks := text.count("\n", last, start):
+                line, line_start = line + breaks, text.rindex("\n", last, start) + 1
+            yield Sentence(text[start:stop], tokens[first:end], Place(file, line, start - line_start + 1))
+            first, last = end, start
 
 
-def _ends(tokens: list[str], offsets: list[tuple[int, int]]) -> Iterator[int]:
+def _ends(tokens: list[str], offsets: _Offsets) -> Iterator[int]:
     first = 0
     for at in [at for at, token in enumerate(tokens) if token[-1] in _STOPS]:
         if at < first:
@@ -43,6 +52,8 @@ def _ends(tokens: list[str], offsets: list[tuple[int, int]]) -> Iterator[int]:
         end = at + 1
         while end < len(tokens) and _closes(tokens, offsets, end):
             end += 1
+        if end == len(tokens):
+            break
         following = next((token for token in tokens[end : end + 4] if token not in _OPENERS), "")
         if following and _is_boundary(tokens[first : first + 3], at - first, tokens[at], following, end > at + 1):
             yield end
@@ -51,7 +62,7 @@ def _ends(tokens: list[str], offsets: list[tuple[int, int]]) -> Iterator[int]:
         yield len(tokens)
 
 
-def _closes(tokens: list[str], offsets: list[tuple[int, int]], at: int) -> bool:
+def _closes(tokens: list[str], offsets: _Offsets, at: int) -> bool:
     """Whether a token still belongs to the stop before it."""
     touches_next = at + 1 < len(tokens) and offsets[at][1] == offsets[at + 1][0] and tokens[at + 1][0].isalnum()
     if tokens[at] in _EITHER_SIDE:

@@ -1,8 +1,7 @@
 """English tokens, in the convention of the training data: the Penn Treebank's, with hyphenated words kept whole."""
 
 import re
-from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import chain
 
 import regex
 
@@ -34,7 +33,8 @@ _TOKEN = regex.compile(
 _CLITIC = regex.compile(r"(?i)(?<=\w)(?:n['’ʼ]t|['’ʼ](?:s|m|d|re|ve|ll))$")
 _LONE_CLITIC = regex.compile(r"(?i)['’ʼ](?:s|m|d|re|ve|ll)(?!\w)")
 _INITIALS = regex.compile(r"(?:\p{L}\p{M}*\.)+\p{L}\p{M}*|[A-HJ-Z]")
-_LONGEST_REMEMBERED = 40
+_STOP_BEFORE_NUMBER = re.compile(r"\.\s+\d")
+_REMEMBERED, _LONGEST_REMEMBERED = 100_000, 40
 
 
 def _is_abbreviation(word: str, before_number: bool) -> bool:
@@ -72,33 +72,42 @@ def _split_clitics(word: str) -> list[str]:
     return [word, *clitics]
 
 
-_split_remembered = lru_cache(maxsize=1 << 15)(_split)
+class _Remembered(dict[str, tuple[str, ...]]):
+    """The tokens of chunks that come before no number."""
+
+    def __missing__(self, chunk: str) -> tuple[str, ...]:
+        is_plain = chunk.isalpha() and chunk.isascii() and chunk.lower() not in FUSED
+        tokens = (chunk,) if is_plain else _split(chunk, False)
+        if len(self) >= _REMEMBERED:
+            self.clear()
+        if len(chunk) <= _LONGEST_REMEMBERED:
+            self[chunk] = tokens
+        return tokens
 
 
-def find_tokens(text: str) -> tuple[list[str], list[tuple[int, int]]]:
-    """The tokens, as they are written, and their offsets."""
-    tokens: list[str] = []
-    offsets: list[tuple[int, int]] = []
-    for match in CHUNK.finditer(text):
-        chunk = match[0]
-        if chunk.isalpha() and chunk.isascii() and chunk.lower() not in FUSED:
-            tokens.append(chunk)
-            offsets.append(match.span())
-            continue
-        start, end = match.span()
-        before_number = chunk[-1] == "." and text[end : end + 4].lstrip()[:1].isdigit()
-        pieces = (_split_remembered if len(chunk) <= _LONGEST_REMEMBERED else _split)(chunk, before_number)
-        tokens += pieces
-        offsets += pairwise(accumulate(map(len, pieces), initial=start))
-    return tokens, offsets
+_tokens_of = _Remembered().__getitem__
+
+
+def _chunks(text: str) -> list[str]:
+    return text.split() if text.isprintable() else CHUNK.findall(text)
+
+
+def find_tokens(text: str) -> list[str]:
+    """As they are written."""
+    chunks = _chunks(text)
+    if not _STOP_BEFORE_NUMBER.search(text):
+        return list(chain.from_iterable(map(_tokens_of, chunks)))
+    pairs = zip(chunks, [*chunks[1:], ""], strict=True)
+    return [
+        t for c, after in pairs for t in (_split(c, True) if c[-1] == "." and after[:1].isdigit() else _tokens_of(c))
+    ]
 
 
 def tokenise(text: str, place: Place | None = None) -> Sentence:
     """A string that is known to be one sentence."""
-    return Sentence(text, *find_tokens(text), place or Place())
+    return Sentence(text, find_tokens(text), place or Place())
 
 
 def split_at_spaces(text: str, place: Place | None = None) -> Sentence:
     """A sentence that is already tokenised."""
-    matches = list(CHUNK.finditer(text))
-    return Sentence(text, [match[0] for match in matches], [match.span() for match in matches], place or Place())
+    return Sentence(text, _chunks(text), place or Place())

@@ -20,7 +20,7 @@ _SAMPLE, _HALVINGS, _MOST = 1000, 5, 0.8
 
 def noisy_scores(model: Model, parses: Sequence[Parse], noise: float, rng: np.random.Generator | None) -> Scored:
     """The network's, without any sparse tagger's."""
-    return score(replace(model, sparse=None), [Sentence("", parse.tokens, []) for parse in parses], None, noise, rng)
+    return score(replace(model, sparse=None), [Sentence("", parse.tokens) for parse in parses], None, noise, rng)
 
 
 def calibrate(model: Model, parses: Sequence[Parse], dev: Sequence[Parse], seed: int) -> float:

@@ -1,0 +1,80 @@
+"""A job over a stream of sentences, on several cores, with its output in order.
+
+Tokens, records and writers are Python, which threads would have to take turns at. So the workers are processes.
+"""
+
+import multiprocessing
+import os
+import signal
+import sys
+from collections import Counter, deque
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from threading import Thread
+from typing import Any
+
+from ccgnum.batching import BATCH_WORDS
+from ccgnum.errors import CcgnumError
+from ccgnum.job import Job
+from ccgnum.threads import usable_cores
+
+Result = tuple[bytes, Counter[str]]
+TASK_WORDS = 3 * BATCH_WORDS
+_FORKS = sys.platform == "linux"
+# A forked worker inherits the model and the kernels that the first task loaded. Any other takes a second to start.
+_TASKS_BEFORE_WORKERS = 1 if _FORKS else 20
+
+
+def _become_worker() -> None:
+    """Ctrl-C is the parent's to handle, and a worker must not outlive it."""
+
+    def watch() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent
+        parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=watch, daemon=True).start()
+
+
+class Pipeline:
+    """`write` gets each task's result. Only a few tasks are held at a time."""
+
+    def __init__(self, job: Job, write: Callable[[bytes, Counter[str]], None], jobs: int | None) -> None:
+        self.job, self.write, self.jobs = job, write, jobs or usable_cores()
+        self._items: list[Any] = []
+        self._pending: deque[Future[Result]] = deque()
+        self._pool: ProcessPoolExecutor | None = None
+        self._words = self._sentences = self._tasks = 0
+
+    def add(self, item: Any) -> None:
+        self._items.append(item)
+        self._words += len(item.tokens) or 1
+        if self._words >= TASK_WORDS:
+            if not self._pool and self.jobs > 1 and self._tasks >= _TASKS_BEFORE_WORKERS:
+                context = multiprocessing.get_context("fork" if _FORKS else "spawn")
+                self._pool = ProcessPoolExecutor(self.jobs, context, _become_worker)
+            self._send(2 * self.jobs)
+
+    def flush(self) -> None:
+        """Write the records of all that has been added."""
+        self._send(0)
+
+    def _send(self, unfinished: int) -> None:
+        items, before, pending = self._items, self._sentences, self._pending
+        self._items, self._words, self._sentences = [], 0, before + len(items)
+        self._tasks += bool(items)
+        try:
+            if items and self._pool:
+                pending.append(self._pool.submit(self.job.run, before, items))
+            elif items:
+                self.write(*self.job.run(before, items))
+            while pending and (len(pending) > unfinished or pending[0].done()):
+                self.write(*pending.popleft().result())
+        except BrokenExecutor:
+            raise CcgnumError("a worker process was killed, perhaps for want of memory; try fewer --jobs") from None
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(wait=not self._pending, cancel_futures=True)
