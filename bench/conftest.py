@@ -9,12 +9,22 @@ import pytest
 import ccgnum
 from ccgnum.batching import BATCH_WORDS
 from ccgnum.files import read_lines
+from ccgnum.grammar.tables import UNARY
 from ccgnum.text.splitter import split_sentences
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("CCGNUM_DATA", ROOT.parent / "shared" / "data"))
 STAGE_SENTENCES = 2000
+UNARY_COST = 0.1
 _rates = []
+
+
+def peer_tables(grammar):
+    """With the only costs that other decoders know: one for all unary rules."""
+    tables = grammar.tables()
+    costs = np.where(tables.rules.right == UNARY, UNARY_COST, 0).astype(np.float32)
+    roots = np.where(np.isfinite(tables.root_cost), 0, np.inf).astype(np.float32)
+    return tables._replace(rules=tables.rules._replace(cost=costs), root_cost=roots)
 
 
 @pytest.fixture(scope="session")

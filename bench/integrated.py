@@ -3,7 +3,6 @@
 The same command goes on after an interruption. Give each tagger a folder of its own.
 """
 
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property
 
@@ -13,14 +12,12 @@ from experiments import Corpus, corpus_options, cpu_seconds, kept, publish, say,
 
 import ccgnum
 from ccgnum.batching import batches
-from ccgnum.chart.forest import Overflow
-from ccgnum.decoders.beams import BETAS
 from ccgnum.decoders.belief import propagate
 from ccgnum.decoders.decoder import Decoder
 from ccgnum.decoders.dual import decompose
 from ccgnum.evaluation.bootstrap import estimate
 from ccgnum.evaluation.scoring import sentence_counts
-from ccgnum.options import BEAMS, INTEGRATED
+from ccgnum.options import BEAMS, BETAS, INTEGRATED
 from ccgnum.plots import plot
 from ccgnum.taggers.network import Network
 from ccgnum.tagging import score
@@ -93,19 +90,10 @@ class Experiments:
 
     def _forests(self, beam):
         """Of the dev set, under the baseline's tagger. A beam is a name, or the beta at which AST starts."""
-        model, found = self.model(BASELINE), []
-        decoder = Decoder(model, ccgnum.Options(decoder=beam if beam in BEAMS else "ast"))
-        for batch in batches(self.gold("dev")):
-            arguments = model.grammar.tables(), score(model, [Sentence.of(parse.tokens) for parse in batch])
-            if beam in BEAMS:
-                found += decoder.forests(*arguments)
-                continue
-            forester, evidence = decoder.prepare(*arguments)
-            for each in evidence:
-                found.append((each, None))
-                with suppress(Overflow):
-                    found[-1] = each, forester.ast(each, BETAS[BETAS.index(beam) :])
-        return found
+        model = self.model(BASELINE)
+        options = ccgnum.Options(decoder=beam) if beam in BEAMS else ccgnum.Options(decoder="ast", first_beta=beam)
+        scores = (score(model, [Sentence.of(parse.tokens) for parse in batch]) for batch in batches(self.gold("dev")))
+        return [each for scored in scores for each in Decoder(model, options).forests(model.grammar.tables(), scored)]
 
     def parses(self, model, forests, decoder="ast", iterations=None, oracle=False):
         """A sentence with no forest gets no dependencies."""
@@ -194,12 +182,19 @@ class Experiments:
         return kept(self.work / ("-".join(map(str, (split, *losses, *options.values()))) + ".json"), run)
 
 
-def system_tables(experiments):
-    curves = {}
+def system_tables(experiments, beta):
+    """`beta` is the first beta at which AST does best on the dev set."""
+    curves, tuned = {}, {"decoder": "ast", "first_beta": beta}
     for split in experiments.corpus.scored:
-        baseline, rows = f1_counts(experiments.system(split, BASELINE, decoder="ast")["rows"]), []
+        baselines = [
+            f1_counts(experiments.system(split, BASELINE, **each)["rows"]) for each in ({"decoder": "ast"}, tuned)
+        ]
+        rows = []
         cases = [("the default decoder", "", BASELINE, {"decoder": "viterbi"}, None)]
-        cases += [("A*", "", BASELINE, {"decoder": "astar"}, None)]
+        cases += [
+            ("A*", "", BASELINE, {"decoder": "astar"}, None),
+            ("tuned AST", f"ast from {beta}", BASELINE, tuned, None),
+        ]
         for name, (losses, decoder, iterations, *published) in SYSTEMS.items():
             for beam, figure in zip(BEAMS, published, strict=True):
                 options = {"decoder": decoder, "beam": beam, "iterations": iterations} if decoder else {"decoder": beam}
@@ -208,11 +203,28 @@ def system_tables(experiments):
             result = experiments.system(split, losses, **options)
             counts = f1_counts(result["rows"])
             rows.append(
-                [name, beam, estimate(counts), estimate(counts, baseline), result["oracle"], result["speed"], figure]
+                [
+                    name,
+                    beam,
+                    estimate(counts),
+                    *(estimate(counts, each) for each in baselines),
+                    result["oracle"],
+                    result["speed"],
+                    figure,
+                ]
             )
             if split == "dev":
                 curves.setdefault(name, []).append((result["speed"], metrics(result["rows"])[2]))
-        heading = ["system", "beam", "labelled F1", "over the AST baseline", "oracle", "sentences/s", "papers' test F1"]
+        heading = [
+            "system",
+            "beam",
+            "labelled F1",
+            "over AST",
+            "over tuned AST",
+            "oracle",
+            "sentences/s",
+            "papers' test F1",
+        ]
         yield table(f"Systems on the {split} set", heading, rows)
     lines = {name: tuple(zip(*points, strict=True)) for name, points in curves.items()}
     plot(lines, "sentences a second", "labelled F1", experiments.work / "speed.svg", log_x=True)
@@ -250,7 +262,7 @@ def main(work, ccgbank, train, dev, test, jobs, tagger):
         plot(lines, "tau", f"labelled {metric}, reverse beam", work / f"tau-{metric}.svg")
     columns = [f"{metric}, {beam}" for beam in BEAMS for metric in ("precision", "recall", "F1")]
     tables = [
-        *system_tables(experiments),
+        *system_tables(experiments, max(beams[:-1], key=lambda row: row[2])[0]),
         table(
             "By beam",
             ["first beta", "supertags a word", "labelled F1", "oracle"],

@@ -8,6 +8,7 @@ from collections import defaultdict
 
 import numpy as np
 import pytest
+from conftest import UNARY_COST, peer_tables
 
 from ccgnum.chart.scores import regrets
 from ccgnum.chart.viterbi import decode
@@ -19,16 +20,11 @@ parsing = pytest.importorskip("depccg.parsing", reason="pip install --no-deps de
 from depccg.cat import Atom  # noqa: E402
 from depccg.types import CombinatorResult, ScoringResult, Token  # noqa: E402
 
-UNARY_COST = 0.1
-
 
 @pytest.fixture(scope="module")
 def ours(parser, scored):
     grammar = parser.model.grammar
-    tables = grammar.tables()
-    costs = np.where(tables.rules.right == UNARY, UNARY_COST, 0).astype(np.float32)
-    roots = np.where(np.isfinite(tables.root_cost), 0, np.inf).astype(np.float32)
-    tables = tables._replace(rules=tables.rules._replace(cost=costs), root_cost=roots)
+    tables = peer_tables(grammar)
 
     def run():
         scores = []

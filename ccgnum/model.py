@@ -31,7 +31,7 @@ from ccgnum.taggers.vocabulary import Vocabulary
 
 FORMAT = 2
 DEFAULT = "english"
-SHIPPED = (DEFAULT,)
+SHIPPED = (DEFAULT, "english-fast")
 _RULE_TYPES = {"left": np.int16, "right": np.int16, "result": np.int16, "cost": np.float32}
 _SPARSE_TYPES = {"keys": np.int64, "counts": np.int32, "first": np.int32, "tags": np.int16, "weights": np.float32}
 

@@ -36,9 +36,15 @@ decoding = _together(
     ),
     click.option("--beam", type=click.Choice(BEAMS), default=Options.beam, help="The search under bp and dd."),
     click.option(
+        "--first-beta",
+        type=click.FloatRange(0, 1, min_open=True),
+        default=Options.first_beta,
+        help="AST starts with the supertags that are at least this many times as likely as a word's best.",
+    ),
+    click.option(
         "--iterations",
         type=click.IntRange(1, LIMITS["iterations"]),
-        help="Their limit.  [default: {bp} for bp, {dd} for dd]".format(**DEFAULT_ITERATIONS),
+        help="The limit of bp and dd.  [default: {bp} for bp, {dd} for dd]".format(**DEFAULT_ITERATIONS),
     ),
     click.option(
         "--parser-weight",

@@ -59,6 +59,12 @@ def test_a_forest_that_cannot_fit_gives_the_default_decoders_parse(parser, monke
         assert parser.using(**options).parse(TEXTS[1]) == parser.parse(TEXTS[1])
 
 
+def test_a_looser_beam_lets_in_more_supertags(parser):
+    beams = [{"decoder": "ast"}, {"decoder": "ast", "first_beta": 0.002}, {"decoder": "reverse"}]
+    counts = [sum(map(len, parser.using(**options).analyses(TEXTS[1]).supertags)) for options in beams]
+    assert counts[0] < counts[1] <= counts[2]
+
+
 def test_nbest_is_exact_whatever_the_first_margin(parser):
     lists = [parser.using(nbest=40, margin=margin).parse(TEXTS[0]) for margin in (0.1, 9, 1000)]
     scores = [[each.score for each in (best, *best.runners_up)] for best in lists]

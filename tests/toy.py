@@ -54,7 +54,7 @@ def sentence(seed, neural="all", margin=1000):
         words, pos = (rng.choice(each.split(), size).tolist() for each in ("a b , promise", "NN VB"))
         (evidence,) = gather(Scored(words, pos, np.array([size]), *random_scores(rng, size, 5)), None, neural)
         forester = Forester(GRAMMAR, GRAMMAR.tables(), size, neural, margin)
-        found = forester.ast(evidence, ())
+        found = forester.ast(evidence, 0)
         if found and 1.5 < inside(found.forest, np.zeros(len(found.forest.left)))[0] < 6:
             return evidence, found
 

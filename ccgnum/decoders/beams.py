@@ -1,7 +1,6 @@
 """A sentence's forest under adaptive supertagging (Clark and Curran 2004), or under its reverse."""
 
 import math
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -17,9 +16,9 @@ from ccgnum.decoders.log_linear import Names, features, part_scores, part_values
 from ccgnum.grammar.coindexation import SUBJECT_CONTROL
 from ccgnum.grammar.tables import Grammar, Tables
 from ccgnum.jit import Floats, Ints
+from ccgnum.options import BETAS
 from ccgnum.text.facts import FORM, checksum
 
-BETAS = (0.075, 0.03, 0.01, 0.005, 0.001)  # the last goes with the looser tag dictionary
 MAX_EDGES = 300_000
 _NARROWEST = 0.001  # of the margin
 _RULES_ALONE = 5  # how much more the rules' costs count in pruning where there are no attachment scores
@@ -91,9 +90,10 @@ class Forester:
             margin = _narrower(margin)
         return None
 
-    def ast(self, evidence: Evidence, betas: Sequence[float] = BETAS) -> Hypotheses | None:
+    def ast(self, evidence: Evidence, first: float = BETAS[0]) -> Hypotheses | None:
         """Loosen the beam until there is a parse. After the last beta comes a round with every candidate."""
-        rounds = (self.narrowing(evidence, _beam(evidence, beta), self.margin) for beta in (*betas, 0))
+        betas = [first, *(beta for beta in (*BETAS, 0) if beta < first)]
+        rounds = (self.narrowing(evidence, _beam(evidence, beta), self.margin) for beta in betas)
         return next(filter(None, rounds), None)
 
     def reverse(self, evidence: Evidence) -> Hypotheses | None:

@@ -14,7 +14,7 @@ from ccgnum.chart.kbest import kbest
 from ccgnum.chart.passes import inside, inside_outside, viterbi
 from ccgnum.chart.scores import Regrets
 from ccgnum.chart.viterbi import SLACK
-from ccgnum.decoders.beams import BETAS, Forester, Hypotheses
+from ccgnum.decoders.beams import Forester, Hypotheses
 from ccgnum.decoders.belief import propagate
 from ccgnum.decoders.dual import decompose
 from ccgnum.decoders.evidence import Evidence, gather
@@ -56,7 +56,7 @@ class Decoder:
         implied = LogLinear.untrained(KINDS + 1, "attachments" if options.decoder in INTEGRATED else "all")
         self.parser = implied if self.is_neural else model.parser or implied
 
-    def prepare(self, tables: Tables, scored: Scored) -> tuple[Forester, list[Evidence]]:
+    def _prepare(self, tables: Tables, scored: Scored) -> tuple[Forester, list[Evidence]]:
         chain, neural = self.model.chain, self.parser.neural
         if self.is_neural:
             scored, chain = replace(scored, supertags=scored.distributions(chain), loose=None), None
@@ -65,9 +65,10 @@ class Decoder:
 
     def forests(self, tables: Tables, scored: Scored) -> Iterator[tuple[Evidence, Hypotheses | None]]:
         """A sentence has None if it has no parse, or no forest within the limit."""
-        forester, batch = self.prepare(tables, scored)
+        forester, batch = self._prepare(tables, scored)
         beam = self.options.beam if self.options.decoder in INTEGRATED else self.options.decoder
-        search = forester.reverse if beam == "reverse" else partial(forester.ast, betas=() if self.is_neural else BETAS)
+        first = 0 if self.is_neural else self.options.first_beta
+        search = forester.reverse if beam == "reverse" else partial(forester.ast, first=first)
         for evidence in batch:
             found = None
             with suppress(Overflow):
@@ -93,7 +94,7 @@ class Decoder:
     def answers(self, tables: Tables, scored: Scored) -> Iterable[list[Answer]]:
         """For each sentence, the best first. There are none where there is no forest."""
         if self.is_neural:
-            forester, batch = self.prepare(tables, scored)
+            forester, batch = self._prepare(tables, scored)
             return (self._exact_nbest(forester, evidence.ranked) for evidence in batch)
         return (self.choose(evidence, found) if found else [] for evidence, found in self.forests(tables, scored))
 
