@@ -7,7 +7,7 @@ import pytest
 import ccgnum
 from ccgnum.chart.scores import regrets
 from ccgnum.chart.viterbi import decode
-from ccgnum.formats.writers import FORMATS, writer
+from ccgnum.formats.writers import FORMATS, render
 from ccgnum.taggers.vocabulary import Vocabulary
 from ccgnum.text.splitter import split_sentences
 
@@ -50,8 +50,7 @@ def test_dependencies(measure, parses):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_writer(measure, parses, format):
-    write = writer(format)
-    assert all(measure(lambda: [write(replace(parse)) for parse in parses], len(parses)))
+    assert measure(lambda: render(map(replace, parses), format), len(parses), rounds=3)
 
 
 @pytest.mark.parametrize("name", ["ewt-dev.conllu", "masc-dev.ptb"])

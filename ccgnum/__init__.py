@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from ccgnum.parse import Parse as Parse
     from ccgnum.parser import Parser as Parser
     from ccgnum.scores import Scores as Scores
+    from ccgnum.semantics.overrides import read_lexicon as read_lexicon
+    from ccgnum.text.sentence import Sentence as Sentence
     from ccgnum.training.loop import train as train
     from ccgnum.training.pretraining import embed as embed
     from ccgnum.training.settings import Settings as Settings
@@ -39,10 +41,12 @@ _HOMES = {
     "Parse": "parse",
     "Parser": "parser",
     "Scores": "scores",
+    "Sentence": "text.sentence",
     "Settings": "training.settings",
     "Tree": "grammar.derivation",
     "embed": "training.pretraining",
     "evaluate": "evaluation.scoring",
+    "read_lexicon": "semantics.overrides",
     "read_treebank": "treebank.corpus",
     "read_vectors": "formats.vectors",
     "train": "training.loop",

@@ -14,9 +14,9 @@ class Job(NamedTuple):
     model: str  # a name or a path
     options: Options
     method: str  # of `Parser`: parse_many, parse_scores or tag_many
-    argument: str | float | None  # its root, or its beta
+    argument: Any  # its root, or its beta
     format: str
-    width: int | None = None  # of a drawing
+    style: dict[str, Any]  # for its writer
 
     @property
     def parser(self) -> Parser:
@@ -29,7 +29,7 @@ class Job(NamedTuple):
         for parse in parses:
             for each in (parse, *parse.runners_up):
                 each.id += before
-        return render(parses, self.format, self.width), Counter(str(parse.status) for parse in parses)
+        return render(parses, self.format, **self.style), Counter(str(parse.status) for parse in parses)
 
 
 @lru_cache(maxsize=1)

@@ -55,7 +55,14 @@ class Model:
     def names(self) -> Names:
         return Names.of(self.grammar)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _assemble, (self._tensors(), FORMAT)
+
     def save(self, path: PathLike) -> None:
+        with replacing(path) as file:
+            file.write(safetensors.numpy.save(self._tensors(), {"ccgnum": str(FORMAT)}))
+
+    def _tensors(self) -> dict[str, Any]:
         """Weights are stored in half precision."""
         grammar = self.grammar
         header = {
@@ -87,8 +94,7 @@ class Model:
         if self.sparse:
             columns = self.sparse._replace(weights=self.sparse.weights.astype(np.float16))._asdict()
             tensors |= {f"sparse.{name}": column for name, column in columns.items()}
-        with replacing(path) as file:
-            file.write(safetensors.numpy.save(tensors, {"ccgnum": str(FORMAT)}))
+        return tensors
 
     @classmethod
     def load(cls, name: PathLike = DEFAULT) -> "Model":
@@ -99,12 +105,7 @@ class Model:
                 version = int((file.metadata() or {})["ccgnum"])
                 if version > FORMAT:
                     raise CcgnumError(f"its format is {version}, and this ccgnum reads up to {FORMAT}; upgrade ccgnum")
-                tensors = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118
-            header = orjson.loads(tensors["header"].tobytes())
-            if version == 1:  # it had one tagger, and recorded no pairs
-                header |= {"tagger": "bi-lstm", "scheme": "affixes"}
-                tensors["pairs"] = np.empty(0, np.uint32)
-            return _assemble(header, tensors)
+                return _assemble({key: file.get_tensor(key) for key in file.keys()}, version)  # noqa: SIM118
         except CcgnumError as error:
             raise CcgnumError(f"{name}: {error}") from None
         except (SafetensorError, KeyError, TypeError, ValueError):
@@ -118,8 +119,12 @@ def locate(name: PathLike) -> Path:
     return path
 
 
-def _assemble(header: dict[str, Any], tensors: dict[str, Any]) -> Model:
+def _assemble(tensors: dict[str, Any], version: int) -> Model:
     """Kernels check no bounds, so every shape and index is checked here."""
+    header = orjson.loads(tensors["header"].tobytes())
+    if version == 1:  # it had one tagger, and recorded no pairs
+        header |= {"tagger": "bi-lstm", "scheme": "affixes"}
+        tensors["pairs"] = np.empty(0, np.uint32)
     tagger = header["tagger"]
     if tagger not in KINDS:
         raise CcgnumError(f"this ccgnum has no tagger called {tagger}; upgrade ccgnum")

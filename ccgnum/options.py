@@ -10,11 +10,19 @@ NEURAL_FEATURES = ("none", "attachments", "all")  # of a log-linear parser
 BETAS = (0.075, 0.03, 0.01, 0.005, 0.001)  # the levels of the beams. The last goes with the looser tag dictionary
 DEFAULT_ITERATIONS = {"bp": 1, "dd": 200}
 TAG_SEARCHES = ("greedy", "beam", "mixture")
-LIMITS = {"nbest": 1000, "iterations": 100_000, "tag_beam": 256, "parser_weight": 100, "margin": 1000, "first_beta": 1}
+LIMITS = {
+    "nbest": 1000,
+    "iterations": 100_000,
+    "tag_beam": 256,
+    "parser_weight": 100,
+    "margin": 1000,
+    "first_beta": 1,
+    "alternatives": 1,
+}
 
 
 def check_limit(name: str, value: float | None) -> None:
-    whole = name not in ("parser_weight", "margin", "first_beta")
+    whole = name in ("nbest", "iterations", "tag_beam")
     if value is not None and not (0 < value <= LIMITS[name] and (not whole or isinstance(value, int))):
         raise CcgnumError(f"{name} must be a {'whole ' * whole}number above 0 and at most {LIMITS[name]:,}")
 
@@ -28,6 +36,7 @@ class Options:
     iterations: int | None = None  # the limit of bp and dd
     parser_weight: float | None = None  # the parser's weight against the tagger's, in them
     margin: float = 9.0  # a forest holds the parses that score within this of the best, before the log-linear parser
+    alternatives: float | None = None  # a beta: also list the supertags that the tagger finds so likely
     tag_search: str | None = None  # of a tag language model; by default a mixture if it was trained on one, or a beam
     tag_beam: int = 12
 

@@ -1,17 +1,22 @@
 """One analysed sentence, from a parser or from a treebank."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ccgnum.errors import CcgnumError, missing_extra
 from ccgnum.grammar.category import Category
 from ccgnum.grammar.dependencies import Dependency, dependencies
 from ccgnum.grammar.derivation import FRAGMENTS, Step, Tree, build_trees
 from ccgnum.grammar.rules import Rule
 from ccgnum.grammar.tables import Grammar
+from ccgnum.text.lemmas import lemma
 from ccgnum.text.sentence import Place, locate
+
+if TYPE_CHECKING:
+    from ccgnum.semantics.overrides import Lexicon
 
 NO_POS = "XX"
 
@@ -83,11 +88,58 @@ class Parse:
         """CCGbank's predicate-argument dependencies, sorted."""
         return dependencies(self.steps, self.tokens)
 
-    def format(self, name: str) -> str:
-        """The record that `ccgnum parse --format NAME` prints, without its final line break."""
-        from ccgnum.formats.writers import writer  # the writers import this module
+    @cached_property
+    def lemmas(self) -> list[str]:
+        """Those of the file that the parse was read from, if it has any; or else English ones."""
+        return list(map(lemma, self.tokens, self.pos))
 
-        return writer(name)(self).removesuffix("\n")
+    def format(self, name: str) -> str:
+        """What `ccgnum parse --format NAME` prints for this sentence, without its final line break."""
+        from ccgnum.formats.writers import as_document, render  # the writers import this module
+
+        return as_document(name, render([self], name)).decode().removesuffix("\n")
+
+    def logical_form(self, lexicon: "Lexicon" = ()) -> str:
+        """A lambda term in NLTK's notation. `lexicon` is from `ccgnum.read_lexicon`."""
+        from ccgnum.semantics.compose import logical_form
+
+        if not self.steps:
+            raise CcgnumError("a logical form needs a derivation")
+        return logical_form(self, lexicon)
+
+    def to_nltk(self) -> Any:
+        """The tree as an `nltk.Tree` whose labels are categories."""
+        try:
+            import nltk
+        except ImportError:
+            raise missing_extra("nltk") from None
+        made: dict[int, Any] = {}
+        for node in reversed(list(self.tree or ())):
+            made[id(node)] = root = nltk.Tree(
+                node.category, [made[id(child)] for child in node.children] or [node.word]
+            )
+        return root if made else None
+
+    def _repr_svg_(self) -> str | None:
+        return self.format("svg") if self.steps else None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Trees are deeper than pickle can go, and are quickly built again."""
+        return {name: value for name, value in vars(self).items() if name != "trees"}
+
+
+def with_runners_up(parses: Iterable[Parse]) -> Iterator[Parse]:
+    """One parse a sentence, from records in which runners-up follow it."""
+    best = None
+    for parse in parses:
+        if best and parse.rank > 1 and parse.tokens == best.tokens:
+            best.runners_up.append(parse)
+            continue
+        if best:
+            yield best
+        best = parse
+    if best:
+        yield best
 
 
 def known_pos(parse: Parse) -> list[str]:

@@ -1,6 +1,6 @@
 """From sentences to parses: batch, score, decode."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -12,7 +12,7 @@ from ccgnum.chart import astar, viterbi
 from ccgnum.chart.scores import regrets
 from ccgnum.errors import CcgnumError
 from ccgnum.grammar.category import Category
-from ccgnum.grammar.tables import Tables
+from ccgnum.grammar.tables import Root, Tables
 from ccgnum.jit import Floats
 from ccgnum.model import Model
 from ccgnum.nn.softmax import softmax
@@ -36,8 +36,8 @@ _MIXTURE = 5
 class Parser:
     """A sentence is a string, or a list of its tokens.
 
-    `root` demands a root category, or allows "any". `jobs` is a number of threads, by default one a core. Results
-    don't depend on it, or on which sentences are parsed together.
+    `root` demands a root category or one of several, or allows "any". `jobs` is a number of threads, by default one a
+    core. Results don't depend on it, or on which sentences are parsed together.
     """
 
     def __init__(self, model: Model, options: Options | None = None) -> None:
@@ -52,22 +52,33 @@ class Parser:
         """A parser with the same model, and these options changed."""
         return Parser(self.model, replace(self.options, **options))
 
-    def parse(self, sentence: Input, root: str | None = None) -> Parse:
-        return next(self.parse_many([sentence], root, jobs=1))
+    def __repr__(self) -> str:
+        return f"<ccgnum.Parser: {self.model.about.get('name', self.model.network.tagger)}, {self.options.decoder}>"
 
-    def parse_many(
-        self, sentences: Iterable[Input], root: str | None = None, jobs: int | None = None
-    ) -> Iterator[Parse]:
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Parser, (self.model, self.options)
+
+    def parse(
+        self,
+        sentence: Input,
+        root: Root = None,
+        *,
+        supertags: Mapping[int, str | Sequence[str]] | None = None,
+        spans: Sequence[tuple[int, int]] = (),
+    ) -> Parse:
+        """`supertags` fixes or restricts those of some tokens, by index. Each of `spans` has to be a constituent."""
+        (one,) = _as_sentences([sentence])
+        return next(self.parse_many([one.constrained(supertags, spans) if supertags or spans else one], root, jobs=1))
+
+    def parse_many(self, sentences: Iterable[Input], root: Root = None, jobs: int | None = None) -> Iterator[Parse]:
         """Lazily, and in order."""
         return run(partial(self._parse, self.model.grammar.tables(root)), _as_sentences(sentences), jobs)
 
-    def parse_text(self, text: str, root: str | None = None, jobs: int | None = None) -> Iterator[Parse]:
+    def parse_text(self, text: str, root: Root = None, jobs: int | None = None) -> Iterator[Parse]:
         """Find the sentences of running text, and parse each."""
         return self.parse_many(split_sentences(text.splitlines()), root, jobs)
 
-    def parse_scores(
-        self, scores: Iterable[Scores], root: str | None = None, jobs: int | None = None
-    ) -> Iterator[Parse]:
+    def parse_scores(self, scores: Iterable[Scores], root: Root = None, jobs: int | None = None) -> Iterator[Parse]:
         """Parse with the model's grammar and another tagger's scores."""
         return run(partial(self._parse_scores, self.model.grammar.tables(root)), scores, jobs)
 
@@ -82,7 +93,7 @@ class Parser:
             raise CcgnumError("beta must be above 0 and at most 1")
         return run(partial(self._tag, beta), _as_sentences(sentences), jobs)
 
-    def analyses(self, sentence: Input, root: str | None = None) -> "Analyses":
+    def analyses(self, sentence: Input, root: Root = None) -> "Analyses":
         """The sentence's packed forest, with its marginals and its n-best lists."""
         from ccgnum.analyses import Analyses
 
@@ -134,6 +145,8 @@ class Parser:
         return Decoder(self.model, self.options)
 
     def _decode(self, tables: Tables, scored: Scored, parses: list[Parse]) -> None:
+        if beta := self.options.alternatives:
+            self._list_alternatives(scored.distributions(self.model.chain), beta, scored, parses)
         if self.options.decoder in NEURAL_DECODERS and not self.options.nbest:
             search = astar.decode if self.options.decoder == "astar" else viterbi.decode
             ranked = regrets(scored.distributions(self.model.chain), scored.attachments)
@@ -162,8 +175,13 @@ class Parser:
         logits = scored.distributions(self.model.chain)
         for parse, rows in zip(parses, scored.rows, strict=True):
             parse.supertags = [tags[at] for at in logits[rows].argmax(1).tolist()]
-            if beta is not None:
-                parse.alternatives = [_likely(row, beta, tags) for row in softmax(logits[rows])]
+        if beta is not None:
+            self._list_alternatives(logits, beta, scored, parses)
+
+    def _list_alternatives(self, logits: Floats, beta: float, scored: Scored, parses: list[Parse]) -> None:
+        likely = [_likely(row, beta, self.model.grammar.tags) for row in softmax(logits)]
+        for parse, rows in zip(parses, scored.rows, strict=True):
+            parse.alternatives = likely[rows]
 
 
 def _likely(probabilities: Floats, beta: float, tags: Sequence[Category]) -> list[Alternative]:

@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ccgnum.chart.scores import certain, regrets
+from ccgnum.chart.scores import regrets
+from ccgnum.grammar.category import Category
 from ccgnum.grammar.tables import Grammar
 from ccgnum.jit import Floats, Ints
 from ccgnum.model import Model
@@ -16,6 +17,8 @@ from ccgnum.taggers.chain import Chain
 from ccgnum.taggers.tag_model import Feed
 from ccgnum.text.facts import word_facts
 from ccgnum.text.sentence import Sentence
+
+_UNLIKELY = -50.0
 
 
 @dataclass(frozen=True)
@@ -66,10 +69,12 @@ def score(
     noise: float = 0.0,
     rng: np.random.Generator | None = None,
 ) -> Scored:
-    """The POS tags and supertags that the sentences fix are kept. With a generator, `noise` is a rate of dropout."""
+    """It keeps to what the sentences fix. With a generator, `noise` is a rate of dropout."""
     words = [word for sentence in sentences for word in sentence.tokens]
     lengths = np.array([len(sentence.tokens) for sentence in sentences])
-    given = _given_tags(sentences, lengths, model.grammar)
+    allowed, given = _allowed_tags(sentences, lengths, model.grammar), np.full(len(words), ABSENT, np.int32)
+    for row, tags in allowed.items():
+        given[row] = tags[0] if len(tags) == 1 else ABSENT
     feed = (feed or Feed(mixture=model.network.kind.mixture))._replace(forced=given)
     logits, _ = model.network(model.vocabulary.encode(words), lengths, noise, rng, feed)
     pos = [model.pos[at] for at in logits.pos.argmax(1).tolist()]
@@ -78,17 +83,26 @@ def score(
         if sentence.pos:
             pos[rows] = [fixed or found for fixed, found in zip(sentence.pos, pos[rows], strict=True)]
     scored = scored.by_sparse(model.sparse) if model.sparse else scored
-    for emissions in (scored.supertags, scored.loose):
-        if emissions is not None:
-            emissions[given != ABSENT] = certain(given[given != ABSENT], model.grammar.lexical)
+    for emissions in [scored.supertags] if scored.loose is None else [scored.supertags, scored.loose]:
+        for row, tags in allowed.items():
+            kept = np.maximum(emissions[row, tags], _UNLIKELY)  # a tag dictionary gives way
+            emissions[row] = -np.inf
+            emissions[row, tags] = kept - kept.max()
+    for sentence, rows in zip(sentences, scored.rows, strict=True):
+        for start, end in sentence.spans:  # no word inside attaches to one before, and none after to one inside
+            links = scored.attachments[rows]
+            links[start + 1 : end, :start] = links[end:, start + 1 : end] = -np.inf
     return scored
 
 
-def _given_tags(sentences: Sequence[Sentence], lengths: Ints, grammar: Grammar) -> Ints:
-    given = np.full(lengths.sum(), ABSENT, np.int32)
+def _allowed_tags(sentences: Sequence[Sentence], lengths: Ints, grammar: Grammar) -> dict[int, list[int]]:
+    """For each word that is held to some supertags, by its row."""
+    allowed = {}
     for sentence, start in zip(sentences, (np.cumsum(lengths) - lengths).tolist(), strict=True):
-        for row, tag in enumerate(sentence.supertags, start):
-            if tag and tag not in grammar.tag_ids:
+        for row, given in enumerate(sentence.supertags, start):
+            tags = [Category(tag) for tag in ([given] if isinstance(given, str) else given) if tag]
+            for tag in (tag for tag in tags if tag not in grammar.tag_ids):
                 raise sentence.place.error(f"the model has no supertag {tag}")
-            given[row] = grammar.tag_ids.get(tag, ABSENT)
-    return given
+            if tags:
+                allowed[row] = [grammar.tag_ids[tag] for tag in tags]
+    return allowed

@@ -8,17 +8,23 @@ import click
 from ccgnum.formats.writers import render
 
 from . import shared
-from .output import layout, writing
+from .output import styled, writing
 
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=shared.FILE)
 @shared.format_option
+@shared.lexicon_option
 @shared.treebank_format_option
 @shared.encoding_option
 @shared.output_option
 def convert(
-    files: tuple[Path, ...], format: str | None, treebank_format: str | None, encoding: str, output: Path | None
+    files: tuple[Path, ...],
+    format: str | None,
+    lexicon: Path | None,
+    treebank_format: str | None,
+    encoding: str,
+    output: Path | None,
 ) -> None:
     """Convert Penn-style or UD treebanks to CCG, or one CCG format to another.
 
@@ -26,13 +32,15 @@ def convert(
 
     \b
     ccgnum convert en_ewt-ud-train.conllu --format auto -o ewt.auto
+    ccgnum convert parses.json --format html -o parses.html
     """
     from ccgnum.batching import batches
     from ccgnum.treebank.corpus import Tally, read_treebank
 
     tally = Tally()
     parses = read_treebank(shared.check_files(files, output), treebank_format, encoding, tally)
-    with writing(output) as write:
+    format, style = styled(format, lexicon, output)
+    with writing(format, output) as write:
         for batch in batches(parses):
-            write(render(batch, *layout(format, output)), Counter(str(parse.status) for parse in batch))
+            write(render(batch, format, **style), Counter(str(parse.status) for parse in batch))
     shared.report_conversion(tally)

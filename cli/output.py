@@ -6,21 +6,30 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from typing import Any
 
+import click
+
+import ccgnum
 from ccgnum.files import replacing
+from ccgnum.formats.writers import document
 
-from .shared import say
+from .shared import check_files, say
 
 
 def _is_stdout(output: Path | None) -> bool:
     return output is None or str(output) == "-"
 
 
-def layout(format: str | None, output: Path | None) -> tuple[str, int | None]:
-    """The format, and the width to draw within."""
-    if _is_stdout(output) and sys.stdout.isatty():
-        return format or "deriv", shutil.get_terminal_size().columns
-    return format or "auto", None
+def styled(format: str | None, lexicon: Path | None, output: Path | None) -> tuple[str, dict[str, Any]]:
+    """The format, and the keywords for its writer."""
+    on_terminal = _is_stdout(output) and sys.stdout.isatty()
+    format = format or ("deriv" if on_terminal else "auto")
+    if lexicon and format != "lambda":
+        raise click.UsageError("--lexicon is for --format lambda")
+    if lexicon:
+        return format, {"lexicon": ccgnum.read_lexicon(check_files([lexicon], output)[0])}
+    return format, {"width": shutil.get_terminal_size().columns} if on_terminal and format == "deriv" else {}
 
 
 @contextmanager
@@ -45,14 +54,15 @@ def counting(output: Path | None) -> Iterator[Callable[[Counter[str]], None]]:
 
 
 @contextmanager
-def writing(output: Path | None) -> Iterator[Callable[[bytes, Counter[str]], None]]:
+def writing(format: str, output: Path | None) -> Iterator[Callable[[bytes, Counter[str]], None]]:
     """Takes records, with the counts of their statuses."""
     target = nullcontext(sys.stdout.buffer) if output is None or _is_stdout(output) else replacing(output)
-    with counting(output) as count, target as file:
+    with counting(output) as count, target as file, document(format, file.write) as put:
 
         def write(records: bytes, statuses: Counter[str]) -> None:
-            file.write(records)
+            put(records)
             file.flush()
             count(statuses)
 
         yield write
+    sys.stdout.flush()

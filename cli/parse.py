@@ -11,10 +11,12 @@ import click
 from ccgnum.options import LIMITS, Options
 
 from . import options, shared
-from .output import counting, layout, writing
+from .output import counting, styled, writing
 
 if TYPE_CHECKING:
     from ccgnum.job import Job
+
+_SHOWN = 0.01  # the beta of the alternative supertags on a page
 
 
 def _job(model: str, search: dict[str, Any], *task: Any) -> "Job":
@@ -39,7 +41,7 @@ def _run(job: "Job", paths: list[Path], kind: str, encoding: str, jobs: int | No
     from ccgnum.formats.inputs import read_input
     from ccgnum.pipeline import Pipeline
 
-    with writing(output) as write, closing(Pipeline(job, write, jobs)) as pipeline:
+    with writing(job.format, output) as write, closing(Pipeline(job, write, jobs)) as pipeline:
         for item in read_input(paths, kind, encoding, pipeline.flush if output is None or str(output) == "-" else None):
             pipeline.add(item)
         pipeline.flush()
@@ -55,8 +57,14 @@ def _run(job: "Job", paths: list[Path], kind: str, encoding: str, jobs: int | No
     help=f"{shared.INPUT_HELP}; scores: another tagger's scores, as JSON lines.",
 )
 @shared.format_option
+@shared.lexicon_option
 @shared.model_option
-@click.option("--root", metavar="CATEGORY|any", help="The category to demand at the root.  [default: any seen there]")
+@click.option(
+    "--root",
+    multiple=True,
+    metavar="CATEGORY|any",
+    help="Demand this category at the root, or one of those given.  [default: any seen there]",
+)
 @click.option(
     "-n", "--nbest", type=click.IntRange(1, LIMITS["nbest"]), help="Give the N best parses, with probabilities."
 )
@@ -70,8 +78,9 @@ def parse(
     files: tuple[Path, ...],
     input: str,
     format: str | None,
+    lexicon: Path | None,
     model: str,
-    root: str | None,
+    root: tuple[str, ...],
     jobs: int | None,
     scheduler: str | None,
     shard_size: int,
@@ -90,7 +99,9 @@ def parse(
     paths = _inputs(model, files, output)
     if scheduler and (output is None or str(output) == "-" or not all(path.is_file() for path in paths)):
         raise click.UsageError("--scheduler needs files to read, and -o with a folder to write to")
-    job = _job(model, search, "parse_scores" if input == "scores" else "parse_many", root, *layout(format, output))
+    format, style = styled(format, lexicon, output)
+    search["alternatives"] = _SHOWN if format == "html" else None
+    job = _job(model, search, "parse_scores" if input == "scores" else "parse_many", root or None, format, style)
     if not scheduler or output is None:
         _run(job, paths, input, encoding, jobs, output)
         return
@@ -135,4 +146,4 @@ def tag(
     ccgnum tag --beta 0.01 story.txt
     """
     paths = _inputs(model, files, output)
-    _run(_job(model, search, "tag_many", beta, format), paths, input, encoding, jobs, output)
+    _run(_job(model, search, "tag_many", beta, format, {}), paths, input, encoding, jobs, output)

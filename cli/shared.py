@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -43,9 +42,10 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 format_option = click.option(
     "-f", "--format", type=click.Choice(FORMATS), help="Output format.  [default: deriv on a terminal, or else auto]"
 )
+lexicon_option = click.option("--lexicon", type=FILE, help="Word meanings that override those of the lambda format.")
 treebank_format_option = click.option(
     "--treebank-format",
-    type=click.Choice(["auto", "stagged", "conll", "conllu", "ptb"]),
+    type=click.Choice(["auto", "stagged", "conll", "conllu", "ptb", "json", "xml", "prolog"]),
     help="Format of the treebanks, whatever their extensions.",
 )
 
@@ -69,8 +69,7 @@ def announce_compiling() -> None:
         def on_end(self, _: Any) -> None:
             pass
 
-    if sys.stderr.isatty():
-        event.register("numba:compile", Notice())
+    click.get_current_context().with_resource(event.install_listener("numba:compile", Notice()))
 
 
 def report_conversion(tally: Tally) -> None:

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from ccgnum.cli import main
+from ccgnum.cli import main, shared
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 from trees import converted, toy_treebank
@@ -44,6 +44,7 @@ def rng():
 def run(tmp_path, monkeypatch):
     """Run the command in an empty folder, and check its exit status."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(shared, "announce_compiling", lambda: None)  # it depends on which tests ran before
 
     def invoke(*arguments, input=None, status=0):
         result = CliRunner().invoke(main, list(map(str, arguments)), input, catch_exceptions=False)

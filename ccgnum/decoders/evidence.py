@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from ccgnum.chart.scores import Regrets, default_attachments, regrets
 from ccgnum.jit import Floats, Ints
 from ccgnum.taggers.chain import Chain
@@ -22,7 +24,9 @@ class Evidence(NamedTuple):
 def gather(scored: Scored, chain: Chain | None, neural: str) -> list[Evidence]:
     """Supertags are ranked by the chain's marginals, if there is a chain."""
     lengths, facts = scored.lengths, scored.facts
-    attachments = default_attachments(lengths, facts[:, IS_MARK]) if neural == "none" else scored.attachments
+    attachments = scored.attachments
+    if neural == "none":  # only what is ruled out stays
+        attachments = np.where(attachments == -np.inf, attachments, default_attachments(lengths, facts[:, IS_MARK]))
 
     def rank(logits: Floats) -> Regrets:
         ranked = regrets(logits, attachments)

@@ -8,14 +8,18 @@ from itertools import chain
 from urllib.parse import quote, unquote
 
 from ccgnum.errors import CcgnumError, InputError
+from ccgnum.formats.nodes import Node, assemble, identifier, rooted
 from ccgnum.grammar.category import Category
 from ccgnum.grammar.derivation import FRAGMENTS, Step, endings, step
-from ccgnum.grammar.rules import Rule
 from ccgnum.parse import Parse, Status
 from ccgnum.text.escapes import escape, unescape
 from ccgnum.text.sentence import Place
 
-_PIECE = re.compile(r"\(<L\s+(\S+)\s+(\S+)\s+\S+\s+(\S+)\s+\S+?>\s*\)|\(<T\s+(\S+)\s+([01])\s+[12]\s*>|(\S)")
+_PIECE = re.compile(r"\(<L\s+(\S+)\s+(\S+)\s+\S+\s+(\S+)\s+(\S+?)>\s*\)|\(<T\s+(\S+)\s+([01])\s+[12]\s*>|(\S)")
+_EXTENDED = re.compile(r"\(<L (\S+) (\S+) (\S+) (\S+) \S+ \S+ \S+?>\)|\(<T (\S+) (\S+) [01] ([12])>")
+_EXTENDED_START = re.compile(r"\(<T \S+ \S+ [01] [12]>|\(<L(?: \S+){7}>\)$")
+# CCGbank has no categories for quotes, and lambeq's reader refuses them. A leaf's last field keeps the real one.
+_QUOTES = {"LQU": "LRB", "RQU": "RRB"}
 _FIELD = re.compile(r"(\w+)=([^\s,]+)")
 
 
@@ -31,27 +35,33 @@ def read(lines: Iterable[str], source: str) -> Iterator[Parse]:
             parse = Parse([], [], [], status=Status.SKIPPED, reason=unquote(fields.get("REASON", "")))
         elif line and not line.startswith("#"):
             try:
-                parse = _read_tree(line)
+                parse = assemble(_extended_nodes(line)) if _EXTENDED_START.match(line) else _read_tree(line)
             except CcgnumError as error:
                 raise InputError(source, number, error) from None
         else:
             continue
         count += 1
         name = fields.get("ID", str(count))
-        parse.id, parse.place = int(name) if name.isdecimal() else name, Place(source, number, 1)
+        parse.id, parse.place = identifier(name), Place(source, number, 1)
         with suppress(KeyError, ValueError):
-            parse.rank, parse.probability = int(fields["RANK"]), float(fields["PROBABILITY"])
+            parse.rank = int(fields["RANK"])
+            parse.probability = float(fields["PROBABILITY"])
         fields = {}
         yield parse
+
+
+def _extended_nodes(line: str) -> Iterator[Node]:
+    for tag, word, lemma, pos, inner, rule, children in _EXTENDED.findall(line):
+        yield Node(Category(tag or inner), int(children or 0), rule, unescape(word), pos, unescape(lemma))
 
 
 def _read_tree(line: str) -> Parse:
     parse = Parse([], [], [], status=Status.COMPLETE)
     steps = parse.steps
     open_nodes: list[tuple[int, list[Category]]] = [(-1, [])]  # each one's place in `steps`, and its children so far
-    for tag, pos, word, inner, head, other in _PIECE.findall(line):
+    for tag, pos, word, again, inner, head, other in _PIECE.findall(line):
         if tag:
-            category = Category(tag)
+            category = Category(again if _QUOTES.get(again) == tag else tag)
             parse.tokens.append(unescape(word))
             parse.pos.append(pos)
             parse.supertags.append(category)
@@ -78,20 +88,25 @@ def _read_tree(line: str) -> Parse:
 @cache
 def _template(node: Step) -> str:
     category = node.category.replace("%", "%%")
-    return f"(<T {category} {node.head} {node.arity}>" if node.arity else f"(<L {category} %s %s %s {category}>)%s"
+    if node.arity:
+        return f"(<T {category} {node.head} {node.arity}>"
+    return f"(<L {_QUOTES.get(category, category)} %s %s %s {category}>)%s"
+
+
+def header(parse: Parse) -> str:
+    line = f"ID={parse.id} PARSER=ccgnum NUMPARSE={int(bool(parse.steps))} STATUS={parse.status}"
+    if parse.probability is not None or parse.rank > 1:
+        line += f" RANK={parse.rank}"
+    if parse.probability is not None:
+        line += f" PROBABILITY={parse.probability:.4g}"
+    return f"{line} REASON={quote(parse.reason)}" if parse.status is Status.SKIPPED else line
+
+
+def escaped(column: list[str]) -> list[str]:
+    return escape("\n".join(column)).split("\n")
 
 
 def write(parse: Parse) -> str:
-    header = f"ID={parse.id} PARSER=ccgnum NUMPARSE={int(bool(parse.steps))} STATUS={parse.status}"
-    if parse.probability is not None:
-        header += f" RANK={parse.rank} PROBABILITY={parse.probability:.4g}"
-    if parse.status is Status.SKIPPED:
-        return f"{header} REASON={quote(parse.reason)}\n\n"
-    steps = parse.steps
-    if parse.status is Status.FRAGMENTS:
-        steps = []
-        for at, tree in enumerate(parse.trees, 1):
-            steps += [Step(FRAGMENTS, Rule.FRAGMENTS, 2 if at < len(parse.trees) else 1), *tree.steps()]
-    words, pos = (escape("\n".join(column)).split("\n") for column in (parse.tokens, parse.pos))
-    values = zip(pos, pos, words, [" )" * count for count in endings(steps)], strict=True)
-    return f"{header}\n{' '.join(map(_template, steps)) % tuple(chain.from_iterable(values))}\n"
+    steps, pos = rooted(parse), escaped(parse.pos)
+    values = zip(pos, pos, escaped(parse.tokens), [" )" * count for count in endings(steps)], strict=False)
+    return f"{header(parse)}\n{' '.join(map(_template, steps)) % tuple(chain.from_iterable(values))}\n"

@@ -1,5 +1,6 @@
 """The forms in which sentences come to the parser."""
 
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -17,6 +18,7 @@ from ccgnum.text.splitter import split_sentences
 from ccgnum.text.tokeniser import CHUNK, split_at_spaces, tokenise
 
 Reader = Callable[[Iterable[str], str], Iterator[Any]]
+_PLUS = re.compile(r"\+(?![^\[]*\])")  # outside any feature
 
 
 def _by_line(read_line: Callable[[str, Place], Sentence]) -> Reader:
@@ -28,16 +30,26 @@ def _by_line(read_line: Callable[[str, Place], Sentence]) -> Reader:
 
 
 def _tagged(line: str, place: Place) -> Sentence:
-    items = [fields(item) for item in CHUNK.findall(line)]
+    """Square brackets that stand alone mark a span, and a plus sign parts the categories that a word may have."""
+    items: list[list[str]] = []
+    opened, spans = [], []
     try:
-        for item in items:
-            if len(item) < 2:
+        for chunk in CHUNK.findall(line):
+            if chunk == "[":
+                opened.append(len(items))
+            elif chunk == "]" and opened:
+                spans.append((opened.pop(), len(items)))
+            elif len(item := fields(chunk)) < 2:
                 raise CcgnumError(f"'{item[0]}' is not word|POS or word|POS|category")
-        supertags = [Category(item[2]) if item[2:] and item[2] else "" for item in items]
+            else:
+                items.append(item)
+        if opened:
+            raise CcgnumError("a span that [ opens is not closed")
+        supertags = [[Category(name) for name in _PLUS.split("".join(item[2:])) if name] for item in items]
     except CcgnumError as error:
         raise place.error(error) from None
     sentence = Sentence.of([item[0] for item in items])
-    return sentence._replace(place=place, pos=[item[1] for item in items], supertags=supertags)
+    return sentence._replace(place=place, pos=[item[1] for item in items], supertags=supertags).constrained(None, spans)
 
 
 def _conllu(lines: Iterable[str], source: str) -> Iterator[Sentence]:

@@ -1,33 +1,63 @@
-"""The output formats by name."""
+"""The output formats by name.
 
-from collections.abc import Callable, Iterable
+A format's module has `write`, from a parse to its record; or `write_all`, if that record holds the runners-up too. The
+records of a document stand between the module's `HEAD` and `TAIL`, or else go through its `document`.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
 from ccgnum.errors import CcgnumError
 
 if TYPE_CHECKING:
     from ccgnum.parse import Parse
 
-FORMATS = ("deriv", "auto", "supertags", "json", "deps")  # each is a module of this package
-NEED_DERIVATIONS = ("deriv", "auto", "deps")
+FORMATS = tuple(
+    "deriv auto auto-extended json deps supertags conll ptb xml jigg-xml prolog html svg latex lambda".split()
+)
+_MODULES = {"ptb": "brackets", "lambda": "logic"}
+_NEED_NO_DERIVATION = ("supertags", "json")
 
 
-def writer(name: str) -> Callable[["Parse"], str]:
-    """A function from a parse to its record, with a final line break."""
-    if name not in FORMATS:
-        raise CcgnumError(f"there is no format '{name}'; choose from {', '.join(FORMATS)}")
-    write: Callable[[Parse], str] = import_module(f"ccgnum.formats.{name}").write
-    return write
+def _module(format: str) -> ModuleType:
+    if format not in FORMATS:
+        raise CcgnumError(f"there is no format '{format}'; choose from {', '.join(FORMATS)}")
+    return import_module(f"ccgnum.formats.{_MODULES.get(format, format.replace('-', '_'))}")
 
 
-def render(parses: Iterable["Parse"], format: str, width: int | None = None) -> bytes:
-    """The records of these parses and their runners-up, in UTF-8 whatever the locale. `width` is for drawings."""
-    write = partial(writer(format), width=width) if width and format == "deriv" else writer(format)  # type: ignore[call-arg]
+def render(parses: Iterable["Parse"], format: str, **style: Any) -> bytes:
+    """The records of these parses and their runners-up, in UTF-8 whatever the locale. `style` is for the writer."""
+    module = _module(format)
+    together = hasattr(module, "write_all")
+    write = partial(module.write_all if together else module.write, **style)
     records: list[str] = []
     for parse in parses:
-        if parse.status == "tagged" and format in NEED_DERIVATIONS:
+        if parse.status == "tagged" and format not in _NEED_NO_DERIVATION:
             raise parse.place.error(f"this has only supertags, and the {format} format needs a derivation")
-        records += map(write, (parse, *parse.runners_up))
+        records += map(write, [parse] if together else (parse, *parse.runners_up))
     return "".join(records).encode()
+
+
+@contextmanager
+def document(format: str, write: Callable[[bytes], object]) -> Iterator[Callable[[bytes], object]]:
+    """Takes records, and gives `write` the whole document."""
+    module = _module(format)
+    if hasattr(module, "document"):
+        held: list[bytes] = []
+        yield held.append
+        write(module.document(b"".join(held)))
+    else:
+        write(getattr(module, "HEAD", "").encode())
+        yield write
+        write(getattr(module, "TAIL", "").encode())
+
+
+def as_document(format: str, records: bytes) -> bytes:
+    pieces: list[bytes] = []
+    with document(format, pieces.append) as write:
+        write(records)
+    return b"".join(pieces)

@@ -19,6 +19,7 @@ from ccgnum.grammar.derivation import Step
 from ccgnum.grammar.rules import Rule, head_child
 from ccgnum.jit import Floats, Ints
 
+Root = str | Sequence[str] | None
 MAX_SYMBOLS = 12_000  # the table of pairs grows with the square
 UNARY = -1  # in place of a right child
 
@@ -75,16 +76,16 @@ class Grammar:
         binary[left[pairs], right[pairs]], unary[left[singles]] = pairs + 1, singles + 1
         return Tables(self.rules, binary, unary, self.root_cost)
 
-    def tables(self, root: str | None = None) -> Tables:
-        """By default a root is any that the treebank had; `root` is a category to demand instead, or "any"."""
-        if root is None:
+    def tables(self, root: Root = None) -> Tables:
+        """By default a root is any that the treebank had; `root` is a category to demand instead, several, or "any"."""
+        if not root:
             return self._tables
-        allowed = [
-            not symbol.conjunct if root == "any" else unify(Category(root), symbol) is not None
-            for symbol in self.symbols
-        ]
-        if not any(allowed):
-            raise CcgnumError(f"the model's grammar has no category {Category(root)}")
+        allowed = np.zeros(len(self.symbols), bool)
+        for name in [root] if isinstance(root, str) else root:
+            own = [not each.conjunct if name == "any" else bool(unify(Category(name), each)) for each in self.symbols]
+            if not any(own):
+                raise CcgnumError(f"the model's grammar has no category {Category(name)}")
+            allowed |= own
         return self._tables._replace(root_cost=np.where(allowed, 0, np.inf).astype(np.float32))
 
     @cached_property

@@ -1,7 +1,8 @@
 """A job on a Dask cluster.
 
 The client reads the input, cuts it into shards of sentences and writes each shard's records, so the workers need no
-shared file system. In the order of their names, the shards spell the output of a local run.
+shared file system. In the order of their names, the shards spell the output of a local run, except
+that each is a whole document in the formats that have one.
 """
 
 import hashlib
@@ -17,6 +18,7 @@ import orjson
 
 from ccgnum.errors import CcgnumError, missing_extra
 from ccgnum.files import replacing
+from ccgnum.formats.writers import as_document
 from ccgnum.job import Job
 from ccgnum.model import locate
 
@@ -100,7 +102,7 @@ def run(
         except KilledWorker:
             raise CcgnumError(f"several workers died on {path.name}; give them more memory, and run again") from None
         with replacing(path) as file:
-            file.write(records)
+            file.write(as_document(job.format, records))
         done(statuses)
 
     with client:

@@ -5,6 +5,7 @@ after an interruption. The models are WORK/english.ccgnum and WORK/english-fast.
 unless it keeps the network of the shipped `english`.
 """
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -73,7 +74,9 @@ class Recipe:
         if path.exists():
             return Model.load(path)
         dev = [parse for name in TREEBANKS for parse in self._converted(name, "dev")[:: 4 if name == "craft" else 1]]
-        return train(parses(), path, dev, settings, init=init(), jobs=self.jobs, report=say, progress_bar=True)
+        return train(
+            parses(), path, dev, settings, init=init(), jobs=self.jobs, report=say, progress_bar=sys.stderr.isatty()
+        )
 
     def _converted(self, name: str, split: str) -> list[Parse]:
         source = self.data / TREEBANKS[name].path.format(split)

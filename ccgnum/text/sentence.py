@@ -1,6 +1,6 @@
 """A tokenised sentence, on its way to the parser."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ccgnum.errors import CcgnumError, InputError
@@ -20,13 +20,31 @@ class Place(NamedTuple):
 
 
 class Sentence(NamedTuple):
-    """`pos` and `supertags` hold what the input fixed, with "" for a word that it left open."""
+    """`pos` and `supertags` hold what the input fixed, with "" for a word that it left open.
+
+    A word may have several supertags to choose from. Each of `spans` is the start and the end of a constituent.
+    """
 
     text: str
     tokens: list[str]
     place: Place = Place()
     pos: Sequence[str] = ()
-    supertags: Sequence[str] = ()
+    supertags: Sequence[str | Sequence[str]] = ()
+    spans: Sequence[tuple[int, int]] = ()
+
+    def constrained(
+        self, supertags: Mapping[int, str | Sequence[str]] | None = None, spans: Sequence[tuple[int, int]] = ()
+    ) -> "Sentence":
+        size, given = len(self.tokens), dict(enumerate(self.supertags)) | dict(supertags or {})
+        for at in given.keys() - range(size):
+            raise self.place.error(f"there is no token {at} among {size}")
+        spans = [*self.spans, *spans]
+        for start, end in spans:
+            if not 0 <= start < end <= size:
+                raise self.place.error(f"there is no span from {start} to {end} in {size} tokens")
+            for other in (other for other in spans if start < other[0] < end < other[1]):
+                raise self.place.error(f"the spans {start, end} and {other} cross")
+        return self._replace(supertags=[given.get(at, "") for at in range(size)], spans=spans)
 
     @classmethod
     def of(cls, tokens: Sequence[str]) -> "Sentence":

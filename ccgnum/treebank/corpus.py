@@ -7,18 +7,19 @@ from typing import TypeVar
 
 from ccgnum.errors import CcgnumError
 from ccgnum.files import PathLike, expand, extension, name_of, read_lines
-from ccgnum.formats import auto, conllu, pmb, ptb, supertags
+from ccgnum.formats import auto, conllu, json, pmb, prolog, ptb, supertags, xml
 from ccgnum.grammar.rules import Rule
-from ccgnum.parse import Parse
+from ccgnum.parse import Parse, with_runners_up
 from ccgnum.text.sentence import Place
 from ccgnum.treebank import penn, ud
 from ccgnum.treebank.backend import derive
 from ccgnum.treebank.phrase import Phrase, Token, Unconvertible
 
 Source = TypeVar("Source")
-FORMATS = ("auto", "stagged", "conll", "conllu", "ptb")
+FORMATS = ("auto", "stagged", "conll", "conllu", "ptb", "json", "xml", "prolog")
 _CCG_READERS = {"auto": auto.read, "stagged": supertags.read, "conll": pmb.read}
-_EXTENSIONS = {f".{name}": name for name in FORMATS} | {".mrg": "ptb"}
+_CCG_READERS |= {"json": json.read, "xml": xml.read, "prolog": prolog.read}
+_EXTENSIONS = {f".{name}": name for name in FORMATS[:-1]} | {".mrg": "ptb", ".jsonl": "json", ".pl": "prolog"}
 
 
 @dataclass
@@ -53,7 +54,7 @@ def read_treebank(
         elif kind == "conllu":
             yield from convert(conllu.read(lines, name), ud.to_phrase, name, tally)
         else:
-            yield from _CCG_READERS[kind](lines, name)
+            yield from with_runners_up(_CCG_READERS[kind](lines, name))
 
 
 def convert(

@@ -1,0 +1,1 @@
+"""Logical forms, composed along derivations."""
