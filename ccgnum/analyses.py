@@ -1,6 +1,5 @@
 """All the likely analyses of a sentence at once, with their probabilities."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -8,10 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ccgnum.chart.kbest import kbest
 from ccgnum.chart.lexicalised import DEPENDENCY, KIND, LEAF, by_part
 from ccgnum.chart.viterbi import span_items
-from ccgnum.decoders.decoder import Decoder, steps_of
+from ccgnum.decoders.decoder import Decoder, listed
+from ccgnum.decoders.readings import Readings
 from ccgnum.errors import CcgnumError
 from ccgnum.grammar.category import Category
 from ccgnum.grammar.dependencies import Dependency
@@ -38,15 +37,14 @@ class Analyses:
             self._weight, self._partition, self._marginals = decoder.distribution(self._evidence, self._found)
 
     def best(self, count: int = 1) -> list[Parse]:
-        """The most probable parses in the forest, each with its `probability`."""
+        """The best parses in the forest, each with its `probability`. No two have the same reading."""
         check_limit("nbest", count)
         if not self._found:
             return []
-        forest, parses = self._found.forest, []
-        for rank, (score, edges) in enumerate(kbest(forest, self._weight, count), 1):
-            score = min(score - self._partition, 0.0)
-            parses.append(replace(self._blank, rank=rank, probability=math.exp(score)))
-            parses[-1].derive(self._grammar, steps_of(forest, edges), score)
+        readings, parses = Readings(*self._found[:2], self._weight, self._partition), []
+        for rank, answer in enumerate(listed(readings, readings.best(count), -self._partition), 1):
+            parses.append(replace(self._blank, rank=rank, probability=answer.probability))
+            parses[-1].derive(self._grammar, answer.steps, answer.score)
         return parses
 
     def _parts(self, kind: int) -> Iterable[tuple[Sequence[int], float]]:

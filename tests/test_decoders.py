@@ -66,15 +66,21 @@ def test_a_looser_beam_lets_in_more_supertags(parser):
 
 
 def test_nbest_is_exact_whatever_the_first_margin(parser):
-    lists = [parser.using(nbest=40, margin=margin).parse(TEXTS[0]) for margin in (0.1, 9, 1000)]
+    lists = [parser.using(nbest=40, margin=margin).parse(TEXTS[0]) for margin in (0.1, 9, 25)]
     scores = [[each.score for each in (best, *best.runners_up)] for best in lists]
     assert scores[0] == pytest.approx(scores[2], abs=1e-3) and scores[1] == pytest.approx(scores[2], abs=1e-3)
     assert scores[1] == sorted(scores[1], reverse=True) and scores[1][0] == pytest.approx(
         parser.parse(TEXTS[0]).score, abs=1e-3
     )
-    assert len({tuple(each.steps) for each in (lists[1], *lists[1].runners_up)}) == 40
-    second = lists[1].runners_up[0]
-    assert second.probability / lists[1].probability == pytest.approx(math.exp(second.score - lists[1].score))
+    assert len(scores[1]) == 40
+
+
+@pytest.mark.parametrize("options", [{}, {"decoder": "bp", "beam": "reverse", "margin": 15}], ids=str)
+def test_no_two_of_the_best_have_the_same_supertags_and_dependencies(parser, options):
+    best = parser.using(nbest=10, **options).parse("the lid of the jar broke")
+    parses = [best, *best.runners_up]
+    assert len({(*each.supertags, *each.dependencies) for each in parses}) == len(parses) > (1 if options else 9)
+    assert 0.9 < sum(each.probability for each in parses) < 1 + 1e-9
 
 
 @pytest.mark.parametrize("decoder", ["viterbi", "reverse", "bp"])
@@ -110,7 +116,7 @@ def test_the_commands_options(run):
         return [*map(orjson.loads, run("parse", "-f", "json", *options, input=" ".join(TEXTS[:2])).stdout.splitlines())]
 
     assert [(each["id"], each["rank"]) for each in records("--nbest", 2)] == [(1, 1), (1, 2), (2, 1), (2, 2)]
-    assert [each["rank"] for each in records("--nbest", 3, "--decoder", "bp", "--beam", "reverse")] == [1, 2, 3] * 2
+    assert [each["rank"] for each in records("--nbest", 2, "--decoder", "bp", "--beam", "reverse")] == [1, 2] * 2
     assert records("--decoder", "dd", "--iterations", 500, "--parser-weight", 0.4)[0]["certified"] is True
     assert "certified" not in records()[0]
     run("parse", "-n", 2, "-o", "two.auto", input=TEXTS[0])

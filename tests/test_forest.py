@@ -18,6 +18,7 @@ from ccgnum.decoders.beams import Forester
 from ccgnum.decoders.decoder import steps_of
 from ccgnum.decoders.log_linear import LogLinear, Names
 from ccgnum.decoders.oracle import Marking, oracle
+from ccgnum.decoders.readings import Readings
 from ccgnum.evaluation.scoring import score
 from ccgnum.grammar.compiler import compile_grammar
 from ccgnum.grammar.usage import SeenRules, Usage
@@ -74,9 +75,26 @@ def test_viterbi_inside_outside_and_kbest(seed, rng):
     np.testing.assert_allclose(marginals, expected, atol=1e-12)
     ranked = [(pytest.approx(scores[at]), derivations[at].tolist()) for at in np.argsort(-scores)]
     for k in (1, 7, 1000):
-        assert [(score, edges.tolist()) for score, edges in kbest(forest, weight, k)] == ranked[:k]
+        assert [(score, edges.tolist()) for score, edges in kbest(forest, weight, k, weight)] == ranked[:k]
     best, edges = viterbi(forest, weight)
     assert (best, edges.tolist()) == ranked[0]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_best_readings_and_their_probabilities(seed, rng):
+    found = sentence(seed)[1]
+    weight, groups = rng.standard_normal(len(found.forest.left)), {}
+    for edges in sorted(naive.enumerate_forest(found.forest), key=lambda edges: -weight[edges].sum()):
+        parse = parse_of(found, edges)
+        groups.setdefault((*parse.supertags, *parse.dependencies), []).append(edges)
+    partition = inside_outside(found.forest, weight)[0]
+    readings = Readings(found.forest, found.parts, weight, partition)
+    expected = [
+        (group[0].tolist(), pytest.approx(sum(np.exp(weight[edges].sum() - partition) for edges in group)))
+        for group in groups.values()
+    ]
+    for count in (3, 1000):
+        assert [(edges.tolist(), readings.probability(edges)) for edges in readings.best(count)] == expected[:count]
 
 
 @pytest.mark.parametrize("seed", SEEDS)

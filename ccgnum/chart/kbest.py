@@ -10,19 +10,26 @@ from ccgnum.jit import Floats, Ints, int64, kernel
 
 
 class _Ranked(NamedTuple):
-    """The derivations of item `k` are those from `first[k]` up to `first[k + 1]`, the best first."""
+    """The derivations of item `k` are those from `first[k]` up to `end[k]`, the best first."""
 
     first: Ints
+    end: Ints
     score: Floats
+    key: Floats
     parts: Ints  # (derivations, 3): the edge, and the derivations of its children
 
 
-def kbest(forest: Forest, weight: Floats, k: int) -> list[tuple[float, Ints]]:
-    """Scores, and edges in preorder, from the best down. There may be fewer than k."""
+def kbest(forest: Forest, weight: Floats, k: int, keys: Floats) -> list[tuple[float, Ints]]:
+    """Scores, and edges in preorder, from the best down. There may be fewer than k.
+
+    Of the derivations whose edges' `keys` have the same sum, only the best is listed.
+    """
     first = _room(forest, k)
-    ranked = _Ranked(first, np.zeros(first[-1]), np.empty((first[-1], 3), np.int32))
-    _rank(forest, weight, ranked)
-    return [(float(ranked.score[at]), _edges(ranked, at)) for at in range(first[-2], first[-1])]
+    ranked = _Ranked(
+        first, first[1:].copy(), np.zeros(first[-1]), np.zeros(first[-1]), np.empty((first[-1], 3), np.int32)
+    )
+    _rank(forest, weight, keys, ranked)
+    return [(float(ranked.score[at]), _edges(ranked, at)) for at in range(first[-2], ranked.end[-1])]
 
 
 @kernel
@@ -39,9 +46,9 @@ def _room(forest: Forest, k: int) -> Ints:
 
 
 @kernel
-def _rank(forest: Forest, weight: Floats, ranked: _Ranked) -> None:
+def _rank(forest: Forest, weight: Floats, keys: Floats, ranked: _Ranked) -> None:
     """The frontier starts at each edge's best pair. A pair is reached in one way only, so none is pushed twice."""
-    first, score, parts = ranked
+    first, end, score, key, parts = ranked
 
     def entry(edge: int, left: int, right: int) -> tuple[float, int, int, int]:
         return -(weight[edge] + score[left] + score[right]), edge, left, right
@@ -50,13 +57,20 @@ def _rank(forest: Forest, weight: Floats, ranked: _Ranked) -> None:
         edges = range(int64(forest.first[item]), int64(forest.first[item + 1]))
         frontier = [entry(edge, first[forest.left[edge]], first[forest.right[edge]]) for edge in edges]
         heapq.heapify(frontier)
-        for at in range(first[item], first[item + 1]):
+        at = first[item]
+        while len(frontier) and at < first[item + 1]:
             cost, edge, left, right = heapq.heappop(frontier)
-            score[at], parts[at, 0], parts[at, 1], parts[at, 2] = -cost, edge, left, right
-            if right + 1 < first[forest.right[edge] + 1]:
+            key[at], twin = keys[edge] + key[left] + key[right], first[item]
+            while key[twin] != key[at]:
+                twin += 1
+            if twin == at:
+                score[at], parts[at, 0], parts[at, 1], parts[at, 2] = -cost, edge, left, right
+                at += 1
+            if right + 1 < end[forest.right[edge]]:
                 heapq.heappush(frontier, entry(edge, left, right + 1))
-            if right == first[forest.right[edge]] and left + 1 < first[forest.left[edge] + 1]:
+            if right == first[forest.right[edge]] and left + 1 < end[forest.left[edge]]:
                 heapq.heappush(frontier, entry(edge, left + 1, right))
+        end[item] = at
 
 
 @kernel

@@ -68,7 +68,7 @@ class Forester:
         """The forest of categories, and its edges' regrets, for the scores that `least_regret` last had."""
         return extract(self.chart, self.tables, self.depth, scores, budget, *self._room)
 
-    def _lexicalised(self, evidence: Evidence, scores: Regrets, budget: float) -> Hypotheses:
+    def lexicalised(self, evidence: Evidence, scores: Regrets, budget: float) -> Hypotheses:
         controls = np.array([form in _CONTROL_VERBS for form in evidence.facts[:, FORM].tolist()], np.uint8)
         forest, parts = lexicalise(
             *self.categories(scores, budget), budget, self.grammar.programs, controls, self.limit
@@ -83,7 +83,7 @@ class Forester:
         least = self.least_regret(scores)
         while least is not None:
             try:
-                return self._lexicalised(evidence, scores, least + margin)
+                return self.lexicalised(evidence, scores, least + margin)
             except Overflow:
                 if margin <= _NARROWEST:
                     raise
@@ -104,7 +104,7 @@ class Forester:
             if (least := self.least_regret(scores)) is None:
                 break
             with suppress(Overflow):
-                return self._lexicalised(evidence, scores, least + margin)
+                return self.lexicalised(evidence, scores, least + margin)
             last, margin = beta, _narrower(margin)
         return self.narrowing(evidence, _beam(evidence, last), margin)
 

@@ -1,18 +1,13 @@
 """Each decoder that works on a forest, from one sentence's evidence to its answers."""
 
-import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
 from ccgnum.chart.forest import Forest, Overflow
-from ccgnum.chart.kbest import kbest
 from ccgnum.chart.passes import inside, inside_outside, viterbi
-from ccgnum.chart.scores import Regrets
 from ccgnum.chart.viterbi import SLACK
 from ccgnum.decoders.beams import Forester, Hypotheses
 from ccgnum.decoders.belief import propagate
@@ -21,6 +16,7 @@ from ccgnum.decoders.evidence import Evidence, gather
 from ccgnum.decoders.integrated import Integrated
 from ccgnum.decoders.log_linear import KINDS, LogLinear
 from ccgnum.decoders.oracle import Marking, oracle
+from ccgnum.decoders.readings import Readings
 from ccgnum.decoders.risk import gains
 from ccgnum.grammar.tables import Tables
 from ccgnum.jit import Floats, Ints
@@ -30,7 +26,7 @@ from ccgnum.parse import Parse
 from ccgnum.taggers.chain import Chain
 from ccgnum.tagging import Scored
 
-_WIDEST = 100.0  # past this margin, n-best takes the whole forest
+_WIDENING, _WIDEST = 1.4, 100.0  # past that margin, n-best takes the whole forest
 
 
 class Answer(NamedTuple):
@@ -95,21 +91,18 @@ class Decoder:
         """For each sentence, the best first. There are none where there is no forest."""
         if self.is_neural:
             forester, batch = self._prepare(tables, scored)
-            return (self._exact_nbest(forester, evidence.ranked) for evidence in batch)
+            return (self._exact_nbest(forester, evidence) for evidence in batch)
         return (self.choose(evidence, found) if found else [] for evidence, found in self.forests(tables, scored))
 
     def choose(self, evidence: Evidence, found: Hypotheses) -> list[Answer]:
-        """The parse of least risk, and after it the others by their probability; or dual decomposition's."""
+        """The parse of least risk, and after it the best of the other readings; or dual decomposition's."""
         forest, count = found.forest, self.options.nbest or 1
         if self.options.decoder == "dd":
             solution = decompose(self.integrated(evidence, found), self.options.iterations or DEFAULT_ITERATIONS["dd"])
             return [Answer(steps_of(forest, solution.edges), solution.score, certified=solution.certified)]
         weight, partition, marginals = self.distribution(evidence, found)
-        chosen = [viterbi(forest, gains(found.parts, marginals))[1]]
-        if count > 1:
-            chosen += [edges for _, edges in kbest(forest, weight, count) if not np.array_equal(edges, chosen[0])]
-        scores = [min(float(weight[edges].sum() - partition), 0.0) for edges in chosen[:count]]
-        return [Answer(steps_of(forest, edges), s, math.exp(s)) for edges, s in zip(chosen, scores, strict=False)]
+        readings = Readings(forest, found.parts, weight, partition)
+        return listed(readings, readings.best(count, viterbi(forest, gains(found.parts, marginals))[1]), -partition)
 
     def oracle(self, found: Hypotheses | None, gold: Parse) -> list[Answer]:
         if not found:
@@ -117,28 +110,38 @@ class Decoder:
         edges = oracle(found.forest, found.parts, Marking.of(found.parts, gold, self.model.grammar))
         return [Answer(steps_of(found.forest, edges), None)]
 
-    def _exact_nbest(self, forester: Forester, scores: Regrets) -> list[Answer]:
+    def _exact_nbest(self, forester: Forester, evidence: Evidence) -> list[Answer]:
         """A forest holds every parse within its margin, so that widens until the last of the best is within it."""
-        count, margin = self.options.nbest or 1, self.options.margin
-        least, ceiling = forester.least_regret(scores, exact=True), float(scores.best.sum())
+        scores, count, margin = evidence.ranked, self.options.nbest or 1, self.options.margin
+        least = forester.least_regret(scores, exact=True)
         answers: list[Answer] = []
         narrowed = False
         while least is not None and len(answers) < count and margin > SLACK:
             budget = least + margin if margin <= _WIDEST else 1e30
             try:
-                forest, regret = forester.categories(scores, budget)
+                found = forester.lexicalised(evidence, scores, budget)
             except Overflow:
                 if answers:
                     break
-                margin, narrowed = min(margin, _WIDEST) / 2, True
+                margin, narrowed = min(margin, _WIDEST) / _WIDENING, True
                 continue
-            partition, _ = inside(forest, -regret)
-            within = [(score, edges) for score, edges in kbest(forest, -regret, count) if -score <= budget + SLACK]
-            answers = [Answer(steps_of(forest, e), ceiling + s, min(math.exp(s - partition), 1.0)) for s, e in within]
+            weight = found.weights(self.model.names, self.parser.weights)
+            readings = Readings(found.forest, found.parts, weight, inside(found.forest, weight)[0])
+            within = [edges for edges in readings.best(count) if -weight[edges].sum() <= budget + SLACK]
+            answers = listed(readings, within, float(scores.best.sum()))
             if narrowed or margin > _WIDEST:
                 break
-            margin *= 2
+            margin *= _WIDENING
         return answers
+
+
+def listed(readings: Readings, derivations: Iterable[Ints], offset: float) -> list[Answer]:
+    """`offset` turns a derivation's weight into its score."""
+    forest, weight = readings.forest, readings.weight
+    return [
+        Answer(steps_of(forest, e), min(float(weight[e].sum()) + offset, 0.0), readings.probability(e))
+        for e in derivations
+    ]
 
 
 def steps_of(forest: Forest, edges: Ints) -> list[int]:
