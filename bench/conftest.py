@@ -35,10 +35,12 @@ def data():
 
 
 @pytest.fixture(scope="session")
-def all_lines():
-    if DATA.is_dir():
-        return list(read_lines(DATA / "raw" / "news.tokens.xz"))
-    return [" ".join(each.tokens) for each in split_sentences(read_lines(ROOT / "docs" / "sample.txt"))] * 1000
+def all_lines(pytestconfig):
+    """CCGNUM_TEXT may name another file, with a tokenised sentence a line. A run that times nothing takes a few."""
+    path = Path(os.environ.get("CCGNUM_TEXT", DATA / "raw" / "news.tokens.xz"))
+    sample = [" ".join(each.tokens) for each in split_sentences(read_lines(ROOT / "docs" / "sample.txt"))]
+    lines = list(read_lines(path)) if path.exists() else sample * 1000
+    return lines[:200] if pytestconfig.getoption("benchmark_disable") else lines
 
 
 @pytest.fixture(scope="session")
@@ -83,4 +85,4 @@ def measure(benchmark, request):
 
 def pytest_terminal_summary(terminalreporter):
     for name, facts in _rates:
-        terminalreporter.write_line(f"{name:44}" + "; ".join(f"{value:,} {unit}" for unit, value in facts.items()))
+        terminalreporter.write_line(f"{name:58}" + "; ".join(f"{value:,} {unit}" for unit, value in facts.items()))

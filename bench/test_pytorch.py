@@ -18,12 +18,11 @@ from ccgnum.training.setup import new_model
 from ccgnum.training.tagging import LOSS_WEIGHTS, Tagging
 
 SETTINGS = ccgnum.Settings(variation=0)
-SENTENCES = 2000
 
 
 @pytest.fixture(scope="module")
-def objective(data):
-    parses = list(islice(ccgnum.read_treebank([data / "treebanks" / "ewt-train.conllu.xz"]), SENTENCES))
+def objective(data, lines):
+    parses = list(islice(ccgnum.read_treebank([data / "treebanks" / "ewt-train.conllu.xz"]), len(lines)))
     model, _ = new_model(parses, SETTINGS, None, print)
     examples = Examples(parses, model)
     return Tagging(model.network, examples, examples, SETTINGS)

@@ -7,7 +7,8 @@ import pytest
 import ccgnum
 from ccgnum.chart.scores import regrets
 from ccgnum.chart.viterbi import decode
-from ccgnum.formats.writers import FORMATS, render
+from ccgnum.formats.writers import render
+from ccgnum.model import SHIPPED
 from ccgnum.taggers.vocabulary import Vocabulary
 from ccgnum.text.splitter import split_sentences
 
@@ -31,8 +32,10 @@ def test_features_of_new_words(measure, parser, lines):
     assert len(measure(lambda: Vocabulary(names).encode(words), len(lines))) == len(words)
 
 
-def test_network(measure, parser, batches, lines):
-    assert measure(lambda: sum(len(parser.model.network(*batch)[0].pos) for batch in batches), len(lines)) > len(lines)
+@pytest.mark.parametrize("model", SHIPPED)
+def test_network(measure, model, batches, lines):
+    network = ccgnum.Model.load(model).network  # the two have one vocabulary
+    assert measure(lambda: sum(len(network(*batch)[0].pos) for batch in batches), len(lines)) > len(lines)
 
 
 def test_decoder(measure, parser, scored, lines):
@@ -48,9 +51,8 @@ def test_dependencies(measure, parses):
     assert measure(lambda: sum(len(replace(parse).dependencies) for parse in parses), len(parses)) > len(parses)
 
 
-@pytest.mark.parametrize("format", FORMATS)
-def test_writer(measure, parses, format):
-    assert measure(lambda: render(map(replace, parses), format), len(parses), rounds=3)
+def test_auto_writer(measure, parses):
+    assert measure(lambda: render(parses, "auto"), len(parses))
 
 
 @pytest.mark.parametrize("name", ["ewt-dev.conllu", "masc-dev.ptb"])

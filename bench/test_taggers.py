@@ -8,9 +8,9 @@ import ccgnum
 
 
 @pytest.fixture(scope="module")
-def tagger(data, tmp_path_factory):
+def tagger(data, lines, tmp_path_factory):
     """The time hardly depends on the weights, so one epoch will do."""
-    parses = list(islice(ccgnum.read_treebank([data / "treebanks" / "ewt-train.conllu.xz"]), 2000))
+    parses = list(islice(ccgnum.read_treebank([data / "treebanks" / "ewt-train.conllu.xz"]), len(lines)))
     settings = ccgnum.Settings(tagger="ss-train-1", epochs=1)
     return ccgnum.Parser(ccgnum.train(parses, tmp_path_factory.mktemp("model") / "m", settings=settings))
 

@@ -7,11 +7,10 @@ import numpy as np
 import pytest
 from toy import TAGS, parse_of, sentence
 
-from ccgnum.chart.passes import viterbi
 from ccgnum.decoders.belief import propagate
 from ccgnum.decoders.dual import decompose
 from ccgnum.decoders.integrated import Integrated
-from ccgnum.decoders.risk import PRICE, gains
+from ccgnum.decoders.risk import PRICE, least_risk
 from ccgnum.taggers.chain import Chain, Lattice, best_path
 
 
@@ -94,5 +93,5 @@ def test_minimum_risk_has_the_highest_expected_gain(seed):
     def gain(proposed):
         return chances @ [len(proposed & truth) for truth in parses] - PRICE * len(proposed)
 
-    _, edges = viterbi(found.forest, gains(found.parts, propagate(model, 1).marginals))
+    edges = least_risk(found.forest, found.parts, propagate(model, 1).marginals)
     assert gain(set(parse_of(found, edges).dependencies)) == pytest.approx(max(map(gain, parses)), abs=0.05)

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ccgnum.chart.forest import Forest, Overflow
-from ccgnum.chart.passes import inside, inside_outside, viterbi
+from ccgnum.chart.passes import inside, inside_outside
 from ccgnum.chart.viterbi import SLACK
 from ccgnum.decoders.beams import Forester, Hypotheses
 from ccgnum.decoders.belief import propagate
@@ -17,7 +17,7 @@ from ccgnum.decoders.integrated import Integrated
 from ccgnum.decoders.log_linear import KINDS, LogLinear
 from ccgnum.decoders.oracle import Marking, oracle
 from ccgnum.decoders.readings import Readings
-from ccgnum.decoders.risk import gains
+from ccgnum.decoders.risk import least_risk
 from ccgnum.grammar.tables import Tables
 from ccgnum.jit import Floats, Ints
 from ccgnum.model import Model
@@ -75,10 +75,9 @@ class Decoder:
         weight = found.weights(self.model.names, self.parser.weights)
         chain = self.model.chain or Chain.flat(self.model.grammar.lexical)
         model, balance = Integrated.of(found.forest, weight, evidence.emissions, chain), self.parser.balance
-        ratio = self.options.parser_weight or balance.parser_weight
         if self.options.decoder == "dd":  # a maximum depends on the ratio alone
-            return model.scaled(ratio, 1)
-        return model.scaled(balance.together, balance.together / ratio)
+            return model.scaled(self.options.parser_weight or balance.dual_weight, 1)
+        return model.scaled(balance.together, balance.together / (self.options.parser_weight or balance.parser_weight))
 
     def distribution(self, evidence: Evidence, found: Hypotheses) -> Distribution:
         if self.options.decoder in INTEGRATED:
@@ -102,7 +101,7 @@ class Decoder:
             return [Answer(steps_of(forest, solution.edges), solution.score, certified=solution.certified)]
         weight, partition, marginals = self.distribution(evidence, found)
         readings = Readings(forest, found.parts, weight, partition)
-        return listed(readings, readings.best(count, viterbi(forest, gains(found.parts, marginals))[1]), -partition)
+        return listed(readings, readings.best(count, least_risk(forest, found.parts, marginals)), -partition)
 
     def oracle(self, found: Hypotheses | None, gold: Parse) -> list[Answer]:
         if not found:

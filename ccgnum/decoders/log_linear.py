@@ -41,6 +41,7 @@ class Balance(NamedTuple):
     alone: float = 1.0
     together: float = 1.0  # in belief propagation, where the tagger's are multiplied by this over `parser_weight`
     parser_weight: float = 1.0
+    dual_weight: float = 1.0  # the same, in dual decomposition
 
 
 class LogLinear:

@@ -13,6 +13,7 @@ from ccgnum.taggers import sparse
 from ccgnum.taggers.chain import Chain, Lattice
 from ccgnum.training.descent import penalty, split
 
+_SHRINKAGE = (1.0, 0.5, 0.25, 0.125, 0.0625)
 Emit = Callable[[Ints, np.random.Generator | None], Floats]
 
 
@@ -114,3 +115,20 @@ class ChainTraining:
         batches = split(corpus.lengths, np.arange(len(corpus.lengths)), 1500)
         accuracy = round(100 * sum(pool.map(right, batches)) / len(corpus.tags), 2)
         return accuracy, {"supertags": accuracy}
+
+    def shrunk(self) -> Chain:
+        """The chain at the strength that makes the dev data likeliest.
+
+        A network's real errors agree with their neighbours more than those from dropout do, so transitions that were
+        learned from the latter are too strong.
+        """
+        corpus, chains = self.dev.corpus, [Chain(scale * self.transitions.value) for scale in _SHRINKAGE]
+        losses = np.zeros(len(chains))
+        for sentences in split(corpus.lengths, np.arange(len(corpus.lengths)), 1500):
+            batch = (
+                self._logits(self.dev, sentences, None),
+                corpus.tags[corpus.rows(sentences)],
+                corpus.lengths[sentences],
+            )
+            losses += [chain_loss(chain, *batch, 0.0)[0] for chain in chains]
+        return chains[int(losses.argmin())]

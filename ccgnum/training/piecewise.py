@@ -89,7 +89,7 @@ class Piecewise:
         objective = ChainTraining(corpus, dev, supertags, tau, strength, [emit(_TRAIN), emit(_DEV)])
         self.run.report(f"training the chain tagger{'' if sentences is None else ' for cross-validation'}")
         descend(objective, self._schedule(_CHAIN_RATE), (self.settings, tau), self.run.at(stage))
-        return objective.chain, objective.sparse
+        return objective.chain if self.is_sparse else objective.shrunk(), objective.sparse
 
     @cached_property
     def whole(self) -> Tagger:
