@@ -11,7 +11,7 @@ from ccgnum.text.sentence import MAX_TOKENS, Sentence
 from ccgnum.threads import ordered_map
 
 Item = TypeVar("Item", Sentence, Scores, Parse)
-BATCH_WORDS = 700
+BATCH_WORDS = 1000
 
 # glibc keeps freed memory up to twice the largest block that it has freed. Without this block, each batch's arrays go
 # back to the system and are faulted in again.

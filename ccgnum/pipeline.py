@@ -19,7 +19,7 @@ from ccgnum.job import Job
 from ccgnum.threads import usable_cores
 
 Result = tuple[bytes, Counter[str]]
-TASK_WORDS = 3 * BATCH_WORDS
+TASK_WORDS = 2 * BATCH_WORDS
 _FORKS = sys.platform == "linux"
 # A forked worker inherits the model and the kernels that the first task loaded. Any other takes a second to start.
 _TASKS_BEFORE_WORKERS = 1 if _FORKS else 20
