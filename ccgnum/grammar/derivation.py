@@ -31,7 +31,7 @@ def step(result: Category, left: Category | None = None, right: Category | None 
     return Step(result, rule, 1) if right is None else Step(result, rule, 2, head_child(rule, left, right))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # a frozen one takes four times as long to make
 class Tree:
     """A constituent over the tokens from `start` up to `end`. Only a leaf has a `word` and a `pos`."""
 
