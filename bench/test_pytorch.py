@@ -17,7 +17,7 @@ from ccgnum.training.examples import Examples
 from ccgnum.training.setup import new_model
 from ccgnum.training.tagging import LOSS_WEIGHTS, Tagging
 
-SETTINGS = ccgnum.Settings(variation=0)
+SETTINGS = ccgnum.Settings(variation=0, dropout=0.3)
 
 
 @pytest.fixture(scope="module")

@@ -32,12 +32,16 @@ def _setting(name: str, kind: Any, text: str) -> Callable[[Command], Command]:
 @click.option("--init", metavar="MODEL", help="Fine-tune this model, which keeps its tagger and sizes.")
 @click.option("--vectors", type=shared.FILE, help="Start from these word2vec or GloVe text vectors, of their size.")
 @shared.restart_option
-@_setting("epochs", click.IntRange(0), "The network's most passes over the data; 0 keeps that of --init as it is.")
-@_setting("patience", _POSITIVE, "Stop after this many epochs without a better dev score.")
+@_setting(
+    "epochs",
+    click.IntRange(0),
+    "The network's most passes over the data; 0 keeps that of --init.  [default: 20; 30 if small]",
+)
+@_setting("patience", _POSITIVE, "Stop after this many epochs without a better dev score.  [default: 6; 30 if small]")
 @_setting("seed", click.IntRange(0, 2**32), "The same seed, data and options give the same model.")
 @_setting("learning_rate", click.FloatRange(0, min_open=True), "At its peak.  [default: 0.004; 0.001 with --init]")
 @_setting("batch_words", _POSITIVE, "Words in each step.")
-@_setting("dropout", _SHARE, "Share of units dropped.")
+@_setting("dropout", _SHARE, "Share of units dropped.  [default: 0.3; 0.5 if small]")
 @_setting("variation", _SHARE, "Share of sentences shown in another case, or without their last stop.")
 @_setting("min_tag_count", _POSITIVE, "Ignore rarer supertags.  [default: 1, plus 1 for each 250,000 words]")
 @_setting("max_features", _POSITIVE, "The most words, affixes and shapes to learn vectors for.")
@@ -85,7 +89,8 @@ def train(
 ) -> None:
     """Train a model on TREEBANKS of derivations, supertags, Penn-style trees or UD.
 
-    An interrupted run goes on where it stopped when the same command is given again.
+    An interrupted run goes on where it stopped when the same command is given again. A corpus is small if it has
+    fewer than 100,000 words, and there is no --init.
 
     \b
     ccgnum train train.auto --dev dev.auto -o my.ccgnum

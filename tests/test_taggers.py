@@ -58,7 +58,9 @@ def test_without_joint_training_only_the_target_shapes_the_shared_layers(rng, ta
     network, batch = random_network(tagger, rng), random_batch(tagger, rng)
 
     def shared_gradient(batch, joint):
-        gradients = loss_and_gradients(network, batch, 1, Settings(joint=joint), 0, np.random.default_rng(1))[1]
+        gradients = loss_and_gradients(
+            network, batch, 1, Settings(joint=joint, dropout=0.3), 0, np.random.default_rng(1)
+        )[1]
         return gradients[network.hidden.weights]
 
     relabelled = batch._replace(**{other: np.zeros(8, np.int32)})

@@ -47,6 +47,7 @@ def train(
     run.check()
     usable = _usable(parses, "training", report)
     dev = dev if dev is None else _usable(dev, "dev", report)
+    settings = settings.for_corpus(sum(len(parse.tokens) for parse in usable), init is not None)
     piecewise = settings.log_linear or bool(settings.loss) or (init.network if init else settings).tagger == "sparse"
     if settings.epochs:
         model, usable = new_model(usable, settings, init, report, vectors)
@@ -78,6 +79,7 @@ def _train_network(
         f"{len(model.grammar.rules.left):,} rules; {len(dev):,} dev sentences"
     )
     rate = settings.learning_rate or (_FINE_TUNING_RATE if init else _RATE)
+    assert settings.epochs and settings.patience is not None
     schedule = Schedule(settings.epochs, settings.patience, rate, settings.batch_words, settings.seed)
     progress = descend(Tagging(model.network, examples, Examples(dev, model), settings), schedule, settings, run)
     run.report(f"keeping epoch {progress.best_epoch}")

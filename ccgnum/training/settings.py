@@ -1,6 +1,6 @@
 """The choices that shape a training run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ccgnum.errors import CcgnumError
@@ -10,6 +10,9 @@ from ccgnum.taggers.kinds import KINDS, Sizes
 FEATURES = ("affixes", "words")
 EXACT_LOSSES = ("precision", "recall", "f1")
 LOSSES = ("likelihood", "decp", "decr", "decf1", *EXACT_LOSSES, "hamming")
+_SMALL = 100_000  # words. A new network on fewer does better with more dropout, for longer
+_USUAL = {"epochs": 20, "patience": 6, "dropout": 0.3}
+_FOR_SMALL = {"epochs": 30, "patience": 30, "dropout": 0.5}
 _TAU, _EXACT_TAU = 0.5, 8.0  # an exact loss is at most 1 a sentence, and the others count errors
 
 
@@ -17,12 +20,12 @@ _TAU, _EXACT_TAU = 0.5, 8.0  # an exact loss is at most 1 a sentence, and the ot
 class Settings:
     """Fine-tuning keeps the tagger, the features and the sizes of the model that it starts from."""
 
-    epochs: int = 20  # at most; the learning rate falls to zero over them
-    patience: int = 6  # epochs without a better dev score before stopping
+    epochs: int | None = None  # at most; the learning rate falls to zero over them
+    patience: int | None = None  # epochs without a better dev score before stopping
     seed: int = 0
     learning_rate: float | None = None  # by default 0.004, or 0.001 when fine-tuning
     batch_words: int = 500
-    dropout: float = 0.3
+    dropout: float | None = None
     variation: float = 0.1  # the share of sentences that are shown in another case, or without their last stop
     min_tag_count: int | None = None  # by default 1, and one more for each 250,000 words
     max_features: int = 70_000
@@ -50,6 +53,11 @@ class Settings:
         if not set(self.loss) <= set(LOSSES) or len(set(self.loss) - {"hamming"}) > 1:
             raise CcgnumError(f"give hamming, or one of {', '.join(LOSSES[:-1])}, or both, as the losses")
 
+    def for_corpus(self, words: int, fine_tuning: bool) -> "Settings":
+        """With the epochs, the patience and the dropout filled in."""
+        defaults: dict[str, Any] = _USUAL if fine_tuning or words >= _SMALL else _FOR_SMALL
+        return replace(self, **{name: value for name, value in defaults.items() if getattr(self, name) is None})
+
     def of_log_linear(self) -> dict[str, Any]:
         names = "loss", "tau", "neural_features", "passes", "regularisation", "parser_features"
         return {name: getattr(self, name) for name in names}
@@ -72,7 +80,13 @@ class Settings:
     def paper(cls, tagger: str = "bi-lstm", **changes: Any) -> "Settings":
         """The sizes, the words and the training of Vaswani et al. (2016)."""
         kind = KINDS[cls(tagger=tagger).tagger]
-        preset: dict[str, Any] = {"features": "words", "joint": False, "variation": 0.0, "min_tag_count": 1}
+        preset: dict[str, Any] = {
+            "features": "words",
+            "joint": False,
+            "dropout": 0.3,
+            "variation": 0.0,
+            "min_tag_count": 1,
+        }
         if kind.directions:
             preset |= {"epochs": 25, "embedding": 512, "states": 512, "layers": 1, "hidden": 512}
         else:

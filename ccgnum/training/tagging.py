@@ -29,9 +29,11 @@ def loss_and_gradients(
 ) -> tuple[float, Gradients]:
     kind, forced = network.kind, batch.supertags
     if kind.sampled:
-        chance = gold_chance(epoch, settings.schedule or max(settings.epochs / 4, 1))
+        chance = gold_chance(epoch, settings.schedule or max((settings.epochs or 0) / 4, 1))
         forced = np.where(rng.random(len(forced)) < chance, forced, ABSENT)
-    logits, backward = network(batch.features, batch.lengths, settings.dropout, rng, Feed(1, kind.mixture, forced))
+    logits, backward = network(
+        batch.features, batch.lengths, settings.dropout or 0.0, rng, Feed(1, kind.mixture, forced)
+    )
     parts = zip(logits, batch[2:], LOSS_WEIGHTS[kind.target], strict=True)
     losses, slopes = zip(*(cross_entropy(head, gold, scale * weight) for head, gold, weight in parts), strict=True)
     return sum(losses), backward(Logits(*slopes), settings.joint)
