@@ -137,7 +137,7 @@ def _split(
                     edges[3, count], edges[4, count] = step, used
                     count += 1
         begin[old + 1] = item_count
-    return count, item_count, part_count
+    return count if item_count > begin[goal] else FULL, item_count, part_count  # rounding may have lost every root
 
 
 @kernel
