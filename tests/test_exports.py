@@ -54,7 +54,12 @@ def test_a_format_reads_back(run, export, format):
 
     assert [row[:3] for row in facts(path)][1::2] == [(1, 2, "complete"), (2, 2, "complete"), (4, 1, "skipped")]
     assert facts(path) == facts(expected)
-    assert run("convert", path, "-f", format).stdout == path.read_text("utf-8")
+    clean = path.read_text("utf-8")
+    assert run("convert", path, "-f", format).stdout == clean
+    path.write_bytes(f"\ufeff\n\n{clean}".replace("\n", "\r\n").encode())
+    assert run("convert", path, "-f", format).stdout == clean
+    path.write_text("")
+    assert run("convert", path).stdout == ""
 
 
 @pytest.mark.parametrize("format", READABLE)
@@ -130,7 +135,7 @@ def depccg_tree(parse):
 
 @pytest.mark.parametrize("format", ["auto-extended", "conll", "ptb", "xml", "jigg-xml", "prolog"])
 def test_matches_depccgs_printer(parser, format):
-    parse = parser.parse("The man that Sam likes, Kim and Lee did not say (it rains).")
+    parse = parser.parse("... The man that Sam likes, Kim and Lee did not say that it rains.")
     assert {"conj", "coord", "tr", "fc", "bx", "lex", "lp", "rp"} <= {step.rule for step in parse.steps}
     printer, trees = depccg_tree(parse)
     ours, theirs = parse.format(format), printer.to_string(trees, format.replace("-", "_"))

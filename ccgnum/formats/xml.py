@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import chain, count
+from itertools import chain, count, dropwhile
 from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
 from ccgnum.errors import CcgnumError, InputError
@@ -61,8 +61,8 @@ def read(lines: Iterable[str], source: str) -> Iterator[Parse]:
     parser: XMLPullParser[Element] = XMLPullParser(["end"])
     sentences = number = 0
     try:
-        for number, line in enumerate(lines, 1):
-            parser.feed(line + "\n" if line or sentences or number > 1 else "")
+        for number, line in dropwhile(lambda pair: not pair[1].strip(), enumerate(lines, 1)):
+            parser.feed(line + "\n")
             for _, element in parser.read_events():  # type: ignore[misc]
                 assert isinstance(element, Element)
                 for parse in _parses(element, sentences + 1):
@@ -70,7 +70,8 @@ def read(lines: Iterable[str], source: str) -> Iterator[Parse]:
                     parse.place = Place(source, number, 1)
                     element.clear()
                     yield parse
-        parser.close()
+        if number:
+            parser.close()
     except InputError:
         raise
     except KeyError as error:
