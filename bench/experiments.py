@@ -8,7 +8,7 @@ import click
 import orjson
 
 from ccgnum.evaluation.gold import read_gold
-from ccgnum.files import replacing
+from ccgnum.saving import replacing
 
 PATH = click.Path(exists=True, path_type=Path)
 SECTIONS = {"train": range(2, 22), "dev": [0], "test": [23]}

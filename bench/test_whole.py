@@ -7,14 +7,15 @@ from pathlib import Path
 import pytest
 
 import ccgnum
-from ccgnum.formats.writers import FORMATS, render
+from ccgnum.formats.names import OUTPUTS
+from ccgnum.formats.writers import render
 from ccgnum.model import SHIPPED
 
 COMMAND = Path(sys.executable).with_name("ccgnum")
 SENTENCE = "The committee that met on Monday has asked the minister to explain why the bridge was closed last year."
 DECODERS = ["astar", "ast", "reverse", "bp", "bp --beam reverse", "dd --iterations 25", "dd --beam reverse"]
 CASES = [
-    *(f"parse --format {name}" for name in FORMATS),
+    *(f"parse --format {name}" for name in OUTPUTS),
     *(f"parse --decoder {name}" for name in DECODERS),
     *("parse --nbest 10", "tag", "convert --format json", "eval", "train --epochs 1", "embed --epochs 1"),
 ]

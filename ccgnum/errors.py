@@ -15,5 +15,14 @@ class InputError(CcgnumError):
         return "{}:{}: {}".format(*self.args)
 
 
+class Refusal(CcgnumError):
+    """A sentence is well formed, but past a limit or beyond the model. In a run it gets a skipped record."""
+
+
+def check_size(size: int, what: str, limit: int) -> None:
+    if size > limit:
+        raise Refusal(f"{size} {what}; the limit is {limit}")
+
+
 def missing_extra(name: str) -> CcgnumError:
     return CcgnumError(f"this needs an optional extra: pip install 'ccgnum[{name}]'")

@@ -55,7 +55,8 @@ def plot_perplexity(models: Mapping[str, Model], path: PathLike) -> None:
     """Of the gold dev supertags after each epoch. A tag language model reads its own predictions."""
     lines = {}
     for name, model in models.items():
-        if not (curve := model.about.get("dev_perplexity_by_epoch")):
+        curve = model.about.get("dev_perplexity_by_epoch")
+        if not (curve and isinstance(curve, list) and all(isinstance(each, float) for each in curve)):
             raise CcgnumError(f"{name} holds no record of its epochs")
         lines[name.removesuffix(".ccgnum")] = range(1, len(curve) + 1), curve
     plot(lines, "epoch", "perplexity of the gold supertags", path)

@@ -9,18 +9,17 @@ from typing import Any
 
 import numpy as np
 import orjson
-import safetensors.numpy
-from safetensors import SafetensorError, safe_open
 
-from ccgnum.decoders import log_linear
-from ccgnum.decoders.log_linear import Balance, LogLinear, Names
+from ccgnum import tensors
+from ccgnum.chart import log_linear
+from ccgnum.chart.log_linear import Balance, LogLinear, Names
 from ccgnum.errors import CcgnumError
-from ccgnum.files import PathLike, replacing
+from ccgnum.files import PathLike
 from ccgnum.grammar.category import Category
 from ccgnum.grammar.rules import Rule
-from ccgnum.grammar.tables import MAX_SYMBOLS, UNARY, Grammar, Rules
+from ccgnum.grammar.tables import Grammar, Rules
 from ccgnum.grammar.usage import Usage
-from ccgnum.jit import Ints
+from ccgnum.jit import Floats, Ints
 from ccgnum.nn import quantised
 from ccgnum.options import NEURAL_FEATURES
 from ccgnum.taggers.chain import Chain
@@ -28,12 +27,13 @@ from ccgnum.taggers.kinds import KINDS, Sizes
 from ccgnum.taggers.network import Network
 from ccgnum.taggers.sparse import Sparse
 from ccgnum.taggers.vocabulary import Vocabulary
+from ccgnum.tensors import DAMAGE, Tensors, as_tensor
 
 FORMAT = 2
 DEFAULT = "english"
 SHIPPED = (DEFAULT, "english-fast")
 _RULE_TYPES = {"left": np.int16, "right": np.int16, "result": np.int16, "cost": np.float32}
-_SPARSE_TYPES = {"keys": np.int64, "counts": np.int32, "first": np.int32, "tags": np.int16, "weights": np.float32}
+_SPARSE_TYPES = {"keys": np.int64, "counts": np.int32, "first": np.int32, "tags": np.int16, "weights": np.float16}
 
 
 @dataclass
@@ -56,13 +56,12 @@ class Model:
         return Names.of(self.grammar)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _assemble, (self._tensors(), FORMAT)
+        return _assemble, (self._tensors(),)
 
     def save(self, path: PathLike) -> None:
-        with replacing(path) as file:
-            file.write(safetensors.numpy.save(self._tensors(), {"ccgnum": str(FORMAT)}))
+        tensors.save(path, self._tensors(), {"ccgnum": str(FORMAT)})
 
-    def _tensors(self) -> dict[str, Any]:
+    def _tensors(self) -> Tensors:
         """Weights are stored in half precision."""
         grammar = self.grammar
         header = {
@@ -79,36 +78,35 @@ class Model:
             "about": self.about,
             "parser": self.parser and {"neural_features": self.parser.neural, "balance": self.parser.balance._asdict()},
         }
-        tensors = {
-            "header": np.frombuffer(orjson.dumps(header), np.uint8),
-            **{f"network.{name}": array.astype(np.float16) for name, array in self.network.arrays().items()},
+        stored: Tensors = {
+            "header": as_tensor(header),
+            **{f"network.{name}": _half(array) for name, array in self.network.arrays().items()},
             **{f"rules.{name}": column for name, column in grammar.rules._asdict().items()},
             "rules.kind": grammar.rule_kinds,
             "root_cost": grammar.root_cost,
             "pairs": self.pairs,
         }
         if self.chain:
-            tensors["chain"] = self.chain.stored.astype(np.float16)
+            stored["chain"] = _half(self.chain.stored)
         if self.parser:
-            tensors["parser"] = self.parser.stored.astype(np.float16)
+            stored["parser"] = _half(self.parser.stored)
         if self.sparse:
-            columns = self.sparse._replace(weights=self.sparse.weights.astype(np.float16))._asdict()
-            tensors |= {f"sparse.{name}": column for name, column in columns.items()}
-        return tensors
+            columns = self.sparse._replace(weights=_half(self.sparse.weights))._asdict()
+            stored |= {f"sparse.{name}": column for name, column in columns.items()}
+        return stored
 
     @classmethod
     def load(cls, name: PathLike = DEFAULT) -> "Model":
         """A shipped model by its name, or any other by its path."""
         path = locate(name)
         try:
-            with safe_open(path, "numpy") as file:
-                version = int((file.metadata() or {})["ccgnum"])
-                if version > FORMAT:
-                    raise CcgnumError(f"its format is {version}, and this ccgnum reads up to {FORMAT}; upgrade ccgnum")
-                return _assemble({key: file.get_tensor(key) for key in file.keys()}, version)  # noqa: SIM118
+            if (version := int(tensors.metadata(path)["ccgnum"])) > FORMAT:
+                raise CcgnumError(f"its format is {version}, and this ccgnum reads up to {FORMAT}; upgrade ccgnum")
+            _require(version > 0)
+            return _assemble(tensors.load(path))
         except CcgnumError as error:
             raise CcgnumError(f"{name}: {error}") from None
-        except (SafetensorError, KeyError, TypeError, ValueError):
+        except DAMAGE:
             raise CcgnumError(f"{name}: not a ccgnum model, or a damaged one") from None
 
 
@@ -119,64 +117,86 @@ def locate(name: PathLike) -> Path:
     return path
 
 
-def _assemble(tensors: dict[str, Any], version: int) -> Model:
-    """Kernels check no bounds, so every shape and index is checked here."""
-    header = orjson.loads(tensors["header"].tobytes())
-    if version == 1:  # it had one tagger, and recorded no pairs
+def _half(array: Floats) -> Floats:
+    if not (np.abs(array) <= np.finfo(np.float16).max).all():
+        raise CcgnumError("a weight is too large to save, or is no number; train again with a lower --learning-rate")
+    return array.astype(np.float16)
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise ValueError("the tables are inconsistent")
+
+
+def _all(values: Any, kind: type) -> Any:
+    """A list from the header, whose items must be of this type."""
+    _require(type(values) is list and set(map(type, values)) <= {kind})
+    return values
+
+
+def _array(stored: Tensors, name: str, kind: type, shape: tuple[int, ...] | None = None) -> Any:
+    """By default it has one dimension, of any size."""
+    array = stored[name]
+    _require(array.dtype == kind and array.shape == (shape or (array.size,)))
+    _require(kind is not np.float16 or (array.view(np.uint16) & 0x7FFF).max(initial=0) < 0x7C00)  # it is finite
+    return array
+
+
+def _assemble(stored: Tensors) -> Model:
+    """Kernels check no bounds, so every type, shape and index is checked here."""
+    header = orjson.loads(stored["header"].tobytes())
+    if "scheme" not in header:  # format 1 had one tagger
         header |= {"tagger": "bi-lstm", "scheme": "affixes"}
-        tensors["pairs"] = np.empty(0, np.uint32)
-    tagger = header["tagger"]
+    tagger, about, pos = header["tagger"], header["about"], _all(header["pos"], str)
     if tagger not in KINDS:
         raise CcgnumError(f"this ccgnum has no tagger called {tagger}; upgrade ccgnum")
-    vocabulary = Vocabulary(header["features"], header["scheme"])
-    rules = Rules(**{name: tensors[f"rules.{name}"].astype(kind) for name, kind in _RULE_TYPES.items()})
-    grammar = Grammar(
-        [Category(name) for name in header["symbols"]],
-        int(header["lexical"]),
-        rules,
-        [Rule(name) for name in header["rule_names"]],
-        tensors["rules.kind"].astype(np.uint8),
-        tensors["root_cost"].astype(np.float32),
-    )
-    sizes, symbols = Sizes(**header["sizes"]), len(grammar.symbols)
-    shapes = Network.shapes(tagger, sizes, len(header["features"]), grammar.lexical, len(header["pos"]))
-    arrays = {name: tensors[f"network.{name}"].astype(np.float32) for name in shapes}
-    ranges: list[tuple[Any, int, float]]
-    ranges = [(rules.left, 0, symbols), (rules.right, UNARY, symbols), (rules.result, 0, symbols)]
-    ranges += [(grammar.rule_kinds, 0, len(grammar.rule_names)), (rules.cost, 0, np.inf)]
-    sound = (
-        0 < grammar.lexical <= symbols <= MAX_SYMBOLS
-        and vocabulary.names
-        and KINDS[tagger].features in ("", vocabulary.scheme)
-        and grammar.root_cost.shape == (symbols,)
-        and (grammar.root_cost >= 0).all()
-        and all(a.shape == (rules.left.size,) and ((low <= a) & (a < high)).all() for a, low, high in ranges)
-        and all(array.shape == shapes[name] and np.isfinite(array).all() for name, array in arrays.items())
-    )
-    if not sound:
-        raise ValueError("inconsistent tables")
-    usage = Usage(
-        Counter({tuple(map(Category, instance)): count for count, *instance in header["instances"]}),
-        Counter({Category(root): count for root, count in header["roots"]}),
-    )
+    _require(type(about) is dict and orjson.dumps([[about]]) and pos and " ".join(pos).split() == pos)
+    grammar, vocabulary = _grammar(header, stored), Vocabulary(_all(header["features"], str), header["scheme"])
+    _require(vocabulary.names and KINDS[tagger].features in ("", vocabulary.scheme))
+    sizes = Sizes(**header["sizes"])
+    _require(_all([*sizes], int) and (sizes.layers < len(stored) or not KINDS[tagger].directions))
+    shapes = Network.shapes(tagger, sizes, len(vocabulary.names), grammar.lexical, len(pos))
+    arrays = {name: _array(stored, f"network.{name}", np.float16, shapes[name]).astype(np.float32) for name in shapes}
     network = Network(tagger, sizes, arrays, quantised.is_supported())
-    model = Model(grammar, usage, vocabulary, header["pos"], network, header["about"], tensors["pairs"].ravel())
-    _add_log_linear(model, header, tensors)
+    model = Model(grammar, _usage(header), vocabulary, pos, network, about)
+    if "pairs" in stored:
+        model.pairs = _array(stored, "pairs", np.uint32)
+    _add_log_linear(model, header, stored)
     return model
 
 
-def _add_log_linear(model: Model, header: dict[str, Any], tensors: dict[str, Any]) -> None:
-    supertags, sound = model.grammar.lexical, True
-    if "chain" in tensors or model.network.tagger == "sparse":
-        model.chain = Chain(transitions := tensors["chain"])
-        sound &= transitions.shape == (supertags + 1,) * 2 and np.isfinite(transitions).all()
-    if model.network.tagger == "sparse":
-        model.sparse = Sparse(**{name: tensors[f"sparse.{name}"].astype(kind) for name, kind in _SPARSE_TYPES.items()})
-        sound &= model.sparse.is_sound(supertags)
-    if "parser" in tensors:
-        weights, balance = tensors["parser"], Balance(**header["parser"]["balance"])
-        model.parser = LogLinear(weights, header["parser"]["neural_features"], balance)
-        sound &= weights.ndim == 1 and log_linear.KINDS < weights.size < 1 << 30 and np.isfinite(weights).all()
-        sound &= model.parser.neural in NEURAL_FEATURES and all(0.01 <= each <= 100 for each in balance)
-    if not sound:
-        raise ValueError("inconsistent tables")
+def _grammar(header: dict[str, Any], stored: Tensors) -> Grammar:
+    kinds = _array(stored, "rules.kind", np.uint8)
+    symbols = [*map(Category, _all(header["symbols"], str))]
+    grammar = Grammar(
+        symbols,
+        _all([header["lexical"]], int)[0],
+        Rules(**{name: _array(stored, f"rules.{name}", kind, kinds.shape) for name, kind in _RULE_TYPES.items()}),
+        [*map(Rule, header["rule_names"])],
+        kinds,
+        _array(stored, "root_cost", np.float32, (len(symbols),)),
+    )
+    _require(grammar.is_sound())
+    return grammar
+
+
+def _usage(header: dict[str, Any]) -> Usage:
+    instances = Counter({tuple(map(Category, instance)): count for count, *instance in header["instances"]})
+    roots = Counter({Category(root): count for root, count in header["roots"]})
+    _require(set(map(len, instances)) <= {2, 3} and min(_all([1, *instances.values(), *roots.values()], int)) > 0)
+    return Usage(instances, roots)
+
+
+def _add_log_linear(model: Model, header: dict[str, Any], stored: Tensors) -> None:
+    supertags, is_sparse = model.grammar.lexical, model.network.tagger == "sparse"
+    if "chain" in stored or is_sparse:
+        model.chain = Chain(_array(stored, "chain", np.float16, (supertags + 1,) * 2))
+    if is_sparse:
+        columns = {name: _array(stored, f"sparse.{name}", kind) for name, kind in _SPARSE_TYPES.items()}
+        model.sparse = Sparse(**columns)._replace(weights=columns["weights"].astype(np.float32))
+        _require(model.sparse.is_sound(supertags))
+    if "parser" in stored or header.get("parser"):
+        weights, neural = _array(stored, "parser", np.float16), header["parser"]["neural_features"]
+        model.parser = LogLinear(weights, neural, Balance(**header["parser"]["balance"]))
+        _require(log_linear.KINDS < weights.size < 1 << 30 and neural in NEURAL_FEATURES)
+        _require(all(0.01 <= each <= 100 for each in model.parser.balance))

@@ -46,7 +46,7 @@ class Parse:
     score: float | None = None
     text: str = ""
     place: Place = field(default_factory=Place, repr=False)
-    reason: str = ""
+    reason: str = ""  # why it was skipped, or which limit its search met
     alternatives: list[list[Alternative]] = field(default_factory=list, repr=False)  # from `tag`, given a beta
     rank: int = 1
     probability: float | None = None  # among the sentence's parses, from a decoder that builds a forest
@@ -58,6 +58,10 @@ class Parse:
         leaves = tree.leaves()
         words, pos = [leaf.word for leaf in leaves], [leaf.pos for leaf in leaves]
         return cls(words, pos, [leaf.category for leaf in leaves], tree.steps(), Status.COMPLETE)
+
+    @classmethod
+    def skipped(cls, reason: str, text: str = "", place: Place | None = None) -> "Parse":
+        return cls([], [], [], status=Status.SKIPPED, text=text, place=place or Place(), reason=reason)
 
     def derive(self, grammar: Grammar, numbers: Sequence[int], score: float | None, complete: bool = True) -> None:
         """Take on the derivation that a decoder wrote."""
@@ -102,10 +106,11 @@ class Parse:
     def logical_form(self, lexicon: "Lexicon" = ()) -> str:
         """A lambda term in NLTK's notation. `lexicon` is from `ccgnum.read_lexicon`."""
         from ccgnum.semantics.compose import logical_form
+        from ccgnum.semantics.words import Word
 
         if not self.steps:
             raise CcgnumError("a logical form needs a derivation")
-        return logical_form(self, lexicon)
+        return logical_form(self.steps, map(Word, self.tokens, self.lemmas, self.pos, self.supertags), lexicon)
 
     def to_nltk(self) -> Any:
         """The tree as an `nltk.Tree` whose labels are categories."""
@@ -115,9 +120,8 @@ class Parse:
             raise missing_extra("nltk") from None
         made: dict[int, Any] = {}
         for node in reversed(list(self.tree or ())):
-            made[id(node)] = root = nltk.Tree(
-                node.category, [made[id(child)] for child in node.children] or [node.word]
-            )
+            children = [made[id(child)] for child in node.children]
+            made[id(node)] = root = nltk.Tree(node.category, children or [node.word])
         return root if made else None
 
     def _repr_svg_(self) -> str | None:
@@ -132,7 +136,7 @@ def with_runners_up(parses: Iterable[Parse]) -> Iterator[Parse]:
     """One parse a sentence, from records in which runners-up follow it."""
     best = None
     for parse in parses:
-        if best and parse.rank > 1 and parse.tokens == best.tokens:
+        if best and parse.rank > 1 and parse.tokens == best.tokens and parse.status is not Status.SKIPPED:
             best.runners_up.append(parse)
             continue
         if best:

@@ -1,16 +1,16 @@
 """From sentences to parses: batch, score, decode."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ccgnum.batching import blank, run
+from ccgnum.batching import batch_words, batches, run
 from ccgnum.chart import astar, viterbi
 from ccgnum.chart.scores import regrets
-from ccgnum.errors import CcgnumError
+from ccgnum.errors import CcgnumError, Refusal
 from ccgnum.grammar.category import Category
 from ccgnum.grammar.tables import Root, Tables
 from ccgnum.jit import Floats
@@ -20,7 +20,7 @@ from ccgnum.options import NEURAL_DECODERS, Options
 from ccgnum.parse import NO_POS, Alternative, Parse
 from ccgnum.scores import Scores
 from ccgnum.taggers.tag_model import Feed
-from ccgnum.tagging import Scored, score
+from ccgnum.tagging import Scored, fixed_tags, score
 from ccgnum.text.sentence import Sentence
 from ccgnum.text.splitter import split_sentences
 from ccgnum.text.tokeniser import tokenise
@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 
 Input = str | Sequence[str] | Sentence
 _MIXTURE = 5
+_CHART_LIMIT = "the search met the limit on its chart"
+_FOREST_LIMIT = "no forest is within the limit, so this is the default decoder's parse"
 
 
 class Parser:
@@ -68,11 +70,14 @@ class Parser:
     ) -> Parse:
         """`supertags` fixes or restricts those of some tokens, by index. Each of `spans` has to be a constituent."""
         (one,) = _as_sentences([sentence])
-        return next(self.parse_many([one.constrained(supertags, spans) if supertags or spans else one], root, jobs=1))
+        if supertags or spans:
+            one = self._checked(one.constrained(supertags, spans))
+        return next(self.parse_many([one], root, jobs=1))
 
     def parse_many(self, sentences: Iterable[Input], root: Root = None, jobs: int | None = None) -> Iterator[Parse]:
         """Lazily, and in order."""
-        return run(partial(self._parse, self.model.grammar.tables(root)), _as_sentences(sentences), jobs)
+        analyse = partial(self._parse, self.model.grammar.tables(root))
+        return self._run(self._checked, analyse, _as_sentences(sentences), jobs)
 
     def parse_text(self, text: str, root: Root = None, jobs: int | None = None) -> Iterator[Parse]:
         """Find the sentences of running text, and parse each."""
@@ -80,7 +85,7 @@ class Parser:
 
     def parse_scores(self, scores: Iterable[Scores], root: Root = None, jobs: int | None = None) -> Iterator[Parse]:
         """Parse with the model's grammar and another tagger's scores."""
-        return run(partial(self._parse_scores, self.model.grammar.tables(root)), scores, jobs)
+        return self._run(self._logits, partial(self._parse_logits, self.model.grammar.tables(root)), scores, jobs)
 
     def tag(self, sentence: Input, beta: float | None = None) -> Parse:
         """Each word's best supertag. With `beta`, `alternatives` has all that are at least beta times as likely."""
@@ -91,15 +96,15 @@ class Parser:
     ) -> Iterator[Parse]:
         if beta is not None and not 0 < beta <= 1:
             raise CcgnumError("beta must be above 0 and at most 1")
-        return run(partial(self._tag, beta), _as_sentences(sentences), jobs)
+        return self._run(self._checked, partial(self._tag, beta), _as_sentences(sentences), jobs)
 
     def analyses(self, sentence: Input, root: Root = None) -> "Analyses":
         """The sentence's packed forest, with its marginals and its n-best lists."""
         from ccgnum.analyses import Analyses
 
         (one,) = _as_sentences([sentence])
-        if not (parse := blank(one)).tokens:
-            raise CcgnumError(parse.reason)
+        one.check()
+        parse = Parse(one.tokens, [], [], text=one.text, place=one.place)
         return Analyses(self._decoder, self.model.grammar.tables(root), self._score([one], [parse]), parse)
 
     def oracle(self, gold: Iterable[Parse], jobs: int | None = None) -> Iterator[Parse]:
@@ -111,7 +116,18 @@ class Parser:
             self._fill(tables, scored, parses, map(self._decoder.oracle, forests, truths))
 
         tables = self.model.grammar.tables()
-        return run(analyse, gold, jobs)
+        return self._run(lambda truth: truth, analyse, gold, jobs)
+
+    def _run(
+        self, prepare: Callable[[Any], Any], analyse: Callable[..., None], items: Iterable[Any], jobs: int | None
+    ) -> Iterator[Parse]:
+        return run(prepare, analyse, batches(items, batch_words(self.options)), jobs)
+
+    def _checked(self, sentence: Sentence) -> Sentence:
+        """Raises Refusal if it is held to a supertag that the model lacks."""
+        if sentence.supertags:
+            list(fixed_tags(sentence, self.model.grammar))
+        return sentence
 
     def _score(self, sentences: list[Sentence], parses: list[Parse]) -> Scored:
         scored = score(self.model, sentences, self._feed)
@@ -122,21 +138,24 @@ class Parser:
     def _parse(self, tables: Tables, sentences: list[Sentence], parses: list[Parse]) -> None:
         self._decode(tables, self._score(sentences, parses), parses)
 
-    def _parse_scores(self, tables: Tables, batch: list[Scores], parses: list[Parse]) -> None:
-        lengths = np.array([len(scores.tokens) for scores in batch])
-        supertags, attachments = [], []
-        for scores, parse, size in zip(batch, parses, lengths, strict=True):
-            try:
-                tags, links = scores.logits(self.model.grammar)
-            except CcgnumError as error:
-                raise scores.place.error(error) from None
-            supertags.append(tags)
-            attachments.append(np.pad(links, ((0, 0), (0, lengths.max() - size)), constant_values=-np.inf))
-            parse.pos = list(scores.pos) or [NO_POS] * size
+    def _logits(self, scores: Scores) -> tuple[Sequence[str], Floats, Floats]:
+        try:
+            return scores.pos, *scores.logits(self.model.grammar)
+        except Refusal:
+            raise
+        except CcgnumError as error:
+            raise scores.place.error(error) from None
+
+    def _parse_logits(
+        self, tables: Tables, batch: list[tuple[Sequence[str], Floats, Floats]], parses: list[Parse]
+    ) -> None:
+        given, supertags, links = zip(*batch, strict=True)
+        lengths = np.array([*map(len, links)])
+        padded = [np.pad(each, ((0, 0), (0, lengths.max() - len(each))), constant_values=-np.inf) for each in links]
+        for parse, tags in zip(parses, given, strict=True):
+            parse.pos = list(tags) or [NO_POS] * len(parse.tokens)
         words, pos = [word for parse in parses for word in parse.tokens], [tag for parse in parses for tag in parse.pos]
-        self._decode(
-            tables, Scored(words, pos, lengths, np.concatenate(supertags), np.concatenate(attachments)), parses
-        )
+        self._decode(tables, Scored(words, pos, lengths, np.concatenate(supertags), np.concatenate(padded)), parses)
 
     @cached_property
     def _decoder(self) -> "Decoder":
@@ -152,6 +171,7 @@ class Parser:
             ranked = regrets(scored.distributions(self.model.chain), scored.attachments)
             for parse, found in zip(parses, search(tables, ranked, scored.lengths), strict=True):
                 parse.derive(self.model.grammar, found.steps, found.score, found.complete)
+                parse.reason = _CHART_LIMIT if found.cut_short else ""
         else:
             self._fill(tables, scored, parses, self._decoder.answers(tables, scored))
 
@@ -168,6 +188,7 @@ class Parser:
                 ranked = ranked or regrets(scored.distributions(self.model.chain), scored.attachments)
                 (best,) = viterbi.decode(tables, ranked.words(rows), np.array([len(parse.tokens)]))
                 parse.derive(grammar, best.steps, best.score, best.complete)
+                parse.reason = _CHART_LIMIT if best.cut_short else _FOREST_LIMIT if best.complete else ""
                 parse.certified = False if self.options.decoder == "dd" else None
 
     def _tag(self, beta: float | None, sentences: list[Sentence], parses: list[Parse]) -> None:

@@ -13,13 +13,12 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from threading import Thread
 from typing import Any
 
-from ccgnum.batching import BATCH_WORDS
+from ccgnum.batching import batch_words
 from ccgnum.errors import CcgnumError
 from ccgnum.job import Job
-from ccgnum.threads import usable_cores
+from ccgnum.threads import workers
 
 Result = tuple[bytes, Counter[str]]
-TASK_WORDS = 2 * BATCH_WORDS
 _FORKS = sys.platform == "linux"
 # A forked worker inherits the model and the kernels that the first task loaded. Any other takes a second to start.
 _TASKS_BEFORE_WORKERS = 1 if _FORKS else 20
@@ -34,7 +33,9 @@ def _become_worker() -> None:
         parent.join()
         os._exit(1)
 
+    signal.set_wakeup_fd(-1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     Thread(target=watch, daemon=True).start()
 
 
@@ -42,16 +43,17 @@ class Pipeline:
     """`write` gets each task's result. Only a few tasks are held at a time."""
 
     def __init__(self, job: Job, write: Callable[[bytes, Counter[str]], None], jobs: int | None) -> None:
-        self.job, self.write, self.jobs = job, write, jobs or usable_cores()
+        self.job, self.write, self.jobs = job, write, workers(jobs)
         self._items: list[Any] = []
         self._pending: deque[Future[Result]] = deque()
         self._pool: ProcessPoolExecutor | None = None
         self._words = self._sentences = self._tasks = 0
+        self._task_words = 2 * batch_words(job.options)
 
     def add(self, item: Any) -> None:
         self._items.append(item)
         self._words += len(item.tokens) or 1
-        if self._words >= TASK_WORDS:
+        if self._words >= self._task_words:
             if not self._pool and self.jobs > 1 and self._tasks >= _TASKS_BEFORE_WORKERS:
                 context = multiprocessing.get_context("fork" if _FORKS else "spawn")
                 self._pool = ProcessPoolExecutor(self.jobs, context, _become_worker)

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ccgnum.errors import CcgnumError, missing_extra
-from ccgnum.files import PathLike, replacing
+from ccgnum.files import PathLike
+from ccgnum.saving import replacing
 
 Lines = Mapping[str, tuple[Sequence[float], Sequence[float]]]  # the x and y values of each, by its label
 

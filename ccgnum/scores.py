@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ccgnum.chart.scores import default_attachments
-from ccgnum.errors import CcgnumError
+from ccgnum.errors import CcgnumError, Refusal
 from ccgnum.grammar.category import Category
 from ccgnum.grammar.tables import Grammar
 from ccgnum.jit import Floats
@@ -39,7 +39,7 @@ class Scores(NamedTuple):
         supertags = np.full((size, grammar.lexical), -np.inf, np.float32)
         supertags[:, columns[columns >= 0]] = given[:, columns >= 0]
         for word in np.flatnonzero(supertags.max(1) == -np.inf).tolist():
-            raise CcgnumError(f"none of the supertags for '{self.tokens[word]}' is in the model's grammar")
+            raise Refusal(f"none of the supertags for '{self.tokens[word]}' is in the model's grammar")
         if self.attachments is None:
             marks = np.array([grammar.tags[tag].is_punctuation for tag in supertags.argmax(1)])
             return supertags, default_attachments(np.array([size]), marks)
@@ -48,7 +48,8 @@ class Scores(NamedTuple):
 
 
 def _matrix(values: ArrayLike, shape: tuple[int, int], kind: str) -> Floats:
-    matrix = np.asarray(values, np.float32)
+    with np.errstate(over="ignore"):
+        matrix = np.asarray(values, np.float32)
     if matrix.shape != shape:
         raise CcgnumError(f"the {kind} scores have the shape {matrix.shape}, not {shape}")
     if not (matrix < np.inf).all():

@@ -1,12 +1,13 @@
 """Running a model's tagger over a batch of sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from ccgnum.chart.scores import regrets
+from ccgnum.errors import Refusal
 from ccgnum.grammar.category import Category
 from ccgnum.grammar.tables import Grammar
 from ccgnum.jit import Floats, Ints
@@ -72,7 +73,11 @@ def score(
     """It keeps to what the sentences fix. With a generator, `noise` is a rate of dropout."""
     words = [word for sentence in sentences for word in sentence.tokens]
     lengths = np.array([len(sentence.tokens) for sentence in sentences])
-    allowed, given = _allowed_tags(sentences, lengths, model.grammar), np.full(len(words), ABSENT, np.int32)
+    held = (
+        (each, start) for each, start in zip(sentences, np.cumsum(lengths) - lengths, strict=True) if each.supertags
+    )
+    allowed = {start + at: tags for sentence, start in held for at, tags in fixed_tags(sentence, model.grammar)}
+    given = np.full(len(words), ABSENT, np.int32)
     for row, tags in allowed.items():
         given[row] = tags[0] if len(tags) == 1 else ABSENT
     feed = (feed or Feed(mixture=model.network.kind.mixture))._replace(forced=given)
@@ -95,14 +100,11 @@ def score(
     return scored
 
 
-def _allowed_tags(sentences: Sequence[Sentence], lengths: Ints, grammar: Grammar) -> dict[int, list[int]]:
-    """For each word that is held to some supertags, by its row."""
-    allowed = {}
-    for sentence, start in zip(sentences, (np.cumsum(lengths) - lengths).tolist(), strict=True):
-        for row, given in enumerate(sentence.supertags, start):
-            tags = [Category(tag) for tag in ([given] if isinstance(given, str) else given) if tag]
-            for tag in (tag for tag in tags if tag not in grammar.tag_ids):
-                raise sentence.place.error(f"the model has no supertag {tag}")
-            if tags:
-                allowed[row] = [grammar.tag_ids[tag] for tag in tags]
-    return allowed
+def fixed_tags(sentence: Sentence, grammar: Grammar) -> Iterator[tuple[int, list[int]]]:
+    """Each word that is held to some supertags, and their numbers."""
+    for at, given in enumerate(sentence.supertags):
+        tags = [Category(tag) for tag in ([given] if isinstance(given, str) else given) if tag]
+        for tag in (tag for tag in tags if tag not in grammar.tag_ids):
+            raise Refusal(f"the model has no supertag {tag}")
+        if tags:
+            yield at, [grammar.tag_ids[tag] for tag in tags]

@@ -10,13 +10,15 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def workers(jobs: int | None) -> int:
+    """By default one for each usable core. Far more would only use up memory."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(jobs or cores, 4 * cores)
 
 
 def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], jobs: int | None) -> Iterator[Result]:
     """Like `map`, but on threads. Unlike an executor's `map`, it reads only a little ahead of its results."""
-    jobs = jobs or usable_cores()
+    jobs = workers(jobs)
     if jobs == 1:
         yield from map(function, items)
         return

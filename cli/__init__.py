@@ -13,30 +13,40 @@ from .embed import embed
 from .evaluate import evaluate
 from .inspect import inspect
 from .parse import parse, tag
+from .shared import printable
+from .signals import stopping_at_once
 from .train import train
 
 
 class _Commands(click.Group):
-    """Turns bad input into one line on standard error."""
+    """Turns bad input and faults into one line on standard error."""
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with stopping_at_once():
+                return super().invoke(ctx)
         except CcgnumError as error:
-            raise click.ClickException(_printable(str(error))) from None
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
-            ctx.exit(141)
+            raise _failure(str(error)) from None
+        except MemoryError:
+            raise _failure("there is not enough memory for this") from None
         except OSError as error:
-            raise click.ClickException(
-                f"{error.filename}: {error.strerror}" if error.filename else str(error)
-            ) from None
+            _drop_unwritable_output()
+            if isinstance(error, BrokenPipeError):
+                ctx.exit(141)
+            raise _failure(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from None
 
 
-def _printable(message: str) -> str:
-    """A message may quote the input, at any length and with any characters."""
-    message = message if len(message) <= 400 else f"{message[:280]} ... {message[-100:]}"
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message)
+def _failure(message: str) -> click.ClickException:
+    """A message may quote the input, at any length."""
+    return click.ClickException(printable(message if len(message) <= 400 else f"{message[:280]} ... {message[-100:]}"))
+
+
+def _drop_unwritable_output() -> None:
+    """Or Python would try again as it exits, and complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})

@@ -9,6 +9,7 @@ from ccgnum.formats.writers import render
 
 from . import shared
 from .output import styled, writing
+from .paths import check_inputs
 
 
 @click.command()
@@ -24,7 +25,7 @@ def convert(
     lexicon: Path | None,
     treebank_format: str | None,
     encoding: str,
-    output: Path | None,
+    output: Path,
 ) -> None:
     """Convert Penn-style or UD treebanks to CCG, or one CCG format to another.
 
@@ -35,12 +36,14 @@ def convert(
     ccgnum convert parses.json --format html -o parses.html
     """
     from ccgnum.batching import batches
-    from ccgnum.treebank.corpus import Tally, read_treebank
+    from ccgnum.treebank.conversion import Tally
+    from ccgnum.treebank.corpus import read_treebank
 
     tally = Tally()
-    parses = read_treebank(shared.check_files(files, output), treebank_format, encoding, tally)
+    check_inputs(files, output)
+    parses = read_treebank(files, treebank_format, encoding, tally)
     format, style = styled(format, lexicon, output)
     with writing(format, output) as write:
         for batch in batches(parses):
             write(render(batch, format, **style), Counter(str(parse.status) for parse in batch))
-    shared.report_conversion(tally)
+    shared.report(tally)

@@ -8,6 +8,7 @@ import click
 import ccgnum
 
 from . import shared
+from .paths import check_inputs
 
 _POSITIVE = click.IntRange(1)
 
@@ -15,7 +16,7 @@ _POSITIVE = click.IntRange(1)
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=shared.FILE)
 @click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="The file of vectors to write.")
-@shared.input_option
+@shared.input_option("scores")
 @click.option("--size", type=_POSITIVE, default=64, help="Size of a vector.")
 @click.option("--words", type=_POSITIVE, default=50_000, help="The most words to learn vectors for.")
 @click.option("--epochs", type=_POSITIVE, default=3, help="Passes over the text.")
@@ -36,7 +37,7 @@ def embed(
     from ccgnum.formats.inputs import read_input
 
     shared.announce_compiling()
-    sentences = read_input(shared.check_files(files, output), input, encoding)
+    sentences = read_input(check_inputs(files, output), input, encoding)
     tokens = (sentence.tokens for sentence in sentences)
     ccgnum.embed(
         tokens, output, **sizes, restart=restart, jobs=jobs, report=shared.say, progress_bar=sys.stderr.isatty()

@@ -41,14 +41,14 @@ def evaluate(
     ccgnum eval CCGbank/data/PARG/00 --json
     """
     from ccgnum.evaluation.gold import read_gold
-    from ccgnum.treebank.corpus import Tally
+    from ccgnum.treebank.conversion import Tally
 
     shared.announce_compiling()
     tally = Tally()
     report = ccgnum.evaluate(
         ccgnum.load(model, **search), read_gold(gold, treebank_format, encoding, tally), jobs, oracle
     )
-    shared.report_conversion(tally)
+    shared.report(tally)
     if as_json:
         click.echo(orjson.dumps(report))
         return

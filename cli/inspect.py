@@ -10,6 +10,7 @@ import orjson
 import ccgnum
 
 from . import shared
+from .paths import check_model
 
 
 def _outline(facts: dict[str, Any], indent: str = "") -> Iterator[str]:
@@ -43,6 +44,8 @@ def inspect(models: tuple[str, ...], category: str | None, supertags: bool, plot
 
     loaded = {name: ccgnum.Model.load(name) for name in models or ["english"]}
     if plot:
+        for name in loaded:
+            check_model(name, plot)
         plot_perplexity(loaded, plot)
         return
     for name, model in loaded.items():
@@ -52,4 +55,4 @@ def inspect(models: tuple[str, ...], category: str | None, supertags: bool, plot
         if supertags:
             facts["supertags"] = model.grammar.tags
         facts = ({"model": name} if len(loaded) > 1 else {}) | (facts or describe(model))
-        click.echo(orjson.dumps(facts) if as_json else "\n".join(_outline(facts)))
+        click.echo(orjson.dumps(facts) if as_json else "\n".join(map(shared.printable, _outline(facts))))

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from functools import reduce
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from ccgnum.options import BEAMS, DECODERS, DEFAULT_ITERATIONS, LIMITS, TAG_SEARCHES, Options
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+from .shared import Command
 
 
 def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:

@@ -11,32 +11,30 @@ from typing import Any
 import click
 
 import ccgnum
-from ccgnum.files import replacing
 from ccgnum.formats.writers import document
+from ccgnum.saving import replacing
 
-from .shared import check_files, say
-
-
-def _is_stdout(output: Path | None) -> bool:
-    return output is None or str(output) == "-"
+from .paths import check_inputs, is_stdout, is_terminal
+from .shared import say
 
 
-def styled(format: str | None, lexicon: Path | None, output: Path | None) -> tuple[str, dict[str, Any]]:
+def styled(format: str | None, lexicon: Path | None, output: Path) -> tuple[str, dict[str, Any]]:
     """The format, and the keywords for its writer."""
-    on_terminal = _is_stdout(output) and sys.stdout.isatty()
+    on_terminal = is_terminal(output)
     format = format or ("deriv" if on_terminal else "auto")
     if lexicon and format != "lambda":
         raise click.UsageError("--lexicon is for --format lambda")
     if lexicon:
-        return format, {"lexicon": ccgnum.read_lexicon(check_files([lexicon], output)[0])}
+        check_inputs([lexicon], output)
+        return format, {"lexicon": ccgnum.read_lexicon(lexicon)}
     return format, {"width": shutil.get_terminal_size().columns} if on_terminal and format == "deriv" else {}
 
 
 @contextmanager
-def counting(output: Path | None) -> Iterator[Callable[[Counter[str]], None]]:
+def counting(output: Path) -> Iterator[Callable[[Counter[str]], None]]:
     """Takes counts of statuses, shows progress on a terminal that has no records, and ends with what went wrong."""
     statuses: Counter[str] = Counter()
-    if sys.stderr.isatty() and not (_is_stdout(output) and sys.stdout.isatty()):
+    if sys.stderr.isatty() and not is_terminal(output):
         from tqdm import tqdm
 
         with tqdm(unit=" sentences", delay=2, leave=False) as bar:
@@ -54,9 +52,9 @@ def counting(output: Path | None) -> Iterator[Callable[[Counter[str]], None]]:
 
 
 @contextmanager
-def writing(format: str, output: Path | None) -> Iterator[Callable[[bytes, Counter[str]], None]]:
+def writing(format: str, output: Path) -> Iterator[Callable[[bytes, Counter[str]], None]]:
     """Takes records, with the counts of their statuses."""
-    target = nullcontext(sys.stdout.buffer) if output is None or _is_stdout(output) else replacing(output)
+    target = nullcontext(sys.stdout.buffer) if is_stdout(output) else replacing(output)
     with counting(output) as count, target as file, document(format, file.write) as put:
 
         def write(records: bytes, statuses: Counter[str]) -> None:

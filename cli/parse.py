@@ -1,7 +1,6 @@
 """`ccgnum parse` and `ccgnum tag`."""
 
 import gc
-from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +11,7 @@ from ccgnum.options import LIMITS, Options
 
 from . import options, shared
 from .output import counting, styled, writing
+from .paths import DASH, check_inputs, check_model, is_kept, is_stdout
 
 if TYPE_CHECKING:
     from ccgnum.job import Job
@@ -19,11 +19,12 @@ if TYPE_CHECKING:
 _SHOWN = 0.01  # the beta of the alternative supertags on a page
 
 
-def _job(model: str, search: dict[str, Any], *task: Any) -> "Job":
+def _job(model: str, output: Path, search: dict[str, Any], *task: Any) -> "Job":
     """With its model loaded, so that a bad one fails before any input is read."""
     gc.set_threshold(1_000_000)  # importing Numba and parsing make many small objects, and next to no cycles
     from ccgnum import job
 
+    check_model(model, output)
     shared.announce_compiling()
     job.forget_model()
     result = job.Job(model, Options(**search), *task)
@@ -32,30 +33,21 @@ def _job(model: str, search: dict[str, Any], *task: Any) -> "Job":
     return result
 
 
-def _inputs(model: str, files: Sequence[Path], output: Path | None) -> list[Path]:
-    shared.check_files([Path(model)] if Path(model).is_file() else [], output)
-    return shared.check_files(files or [Path("-")], output)
-
-
-def _run(job: "Job", paths: list[Path], kind: str, encoding: str, jobs: int | None, output: Path | None) -> None:
-    from ccgnum.formats.inputs import read_input
+def _run(job: "Job", paths: list[Path], kind: str, encoding: str, jobs: int | None, output: Path) -> None:
+    from ccgnum.formats.inputs import check_input, read_input
     from ccgnum.pipeline import Pipeline
 
+    if is_kept(output):
+        check_input(paths, kind, encoding)
     with writing(job.format, output) as write, closing(Pipeline(job, write, jobs)) as pipeline:
-        for item in read_input(paths, kind, encoding, pipeline.flush if output is None or str(output) == "-" else None):
+        for item in read_input(paths, kind, encoding, pipeline.flush if is_stdout(output) else None):
             pipeline.add(item)
         pipeline.flush()
 
 
 @click.command()
 @click.argument("files", nargs=-1, type=shared.FILE)
-@click.option(
-    "-i",
-    "--input",
-    type=click.Choice([*shared.INPUTS, "scores"]),
-    default="text",
-    help=f"{shared.INPUT_HELP}; scores: another tagger's scores, as JSON lines.",
-)
+@shared.input_option()
 @shared.format_option
 @shared.lexicon_option
 @shared.model_option
@@ -85,7 +77,7 @@ def parse(
     scheduler: str | None,
     shard_size: int,
     encoding: str,
-    output: Path | None,
+    output: Path,
     **search: Any,
 ) -> None:
     """Parse the sentences of FILES, or of standard input.
@@ -96,18 +88,20 @@ def parse(
     ccgnum parse --nbest 5 story.txt
     ccgnum parse --decoder bp --beam reverse story.txt
     """
-    paths = _inputs(model, files, output)
-    if scheduler and (output is None or str(output) == "-" or not all(path.is_file() for path in paths)):
+    paths = check_inputs(files or [DASH], output)
+    if scheduler and (output == DASH or not all(path.is_file() for path in paths)):
         raise click.UsageError("--scheduler needs files to read, and -o with a folder to write to")
     format, style = styled(format, lexicon, output)
     search["alternatives"] = _SHOWN if format == "html" else None
-    job = _job(model, search, "parse_scores" if input == "scores" else "parse_many", root or None, format, style)
-    if not scheduler or output is None:
+    method = "parse_scores" if input == "scores" else "parse_many"
+    job = _job(model, output, search, method, root or None, format, style)
+    if not scheduler:
         _run(job, paths, input, encoding, jobs, output)
         return
-    from ccgnum.formats.inputs import read_input
+    from ccgnum.formats.inputs import check_input, read_input
     from ccgnum.integrations import cluster
 
+    check_input(paths, input, encoding)
     with counting(output) as count:
         items = read_input(paths, input, encoding)
         if found := cluster.run(job, items, (paths, input, encoding), scheduler, output, shard_size, count):
@@ -116,7 +110,7 @@ def parse(
 
 @click.command()
 @click.argument("files", nargs=-1, type=shared.FILE)
-@shared.input_option
+@shared.input_option("scores")
 @click.option("-f", "--format", type=click.Choice(["supertags", "json"]), default="supertags", help="Output format.")
 @click.option(
     "--beta",
@@ -136,7 +130,7 @@ def tag(
     model: str,
     jobs: int | None,
     encoding: str,
-    output: Path | None,
+    output: Path,
     **search: Any,
 ) -> None:
     """Give each word its POS tag and supertag, without parsing.
@@ -145,5 +139,5 @@ def tag(
     ccgnum tag story.txt
     ccgnum tag --beta 0.01 story.txt
     """
-    paths = _inputs(model, files, output)
-    _run(_job(model, search, "tag_many", beta, format, {}), paths, input, encoding, jobs, output)
+    paths = check_inputs(files or [DASH], output)
+    _run(_job(model, output, search, "tag_many", beta, format, {}), paths, input, encoding, jobs, output)

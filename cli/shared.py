@@ -1,27 +1,27 @@
-"""The options and the output that several commands have in common."""
+"""The options and the messages that several commands have in common."""
 
 from __future__ import annotations
 
 import io
-from collections.abc import Sequence
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from ccgnum.errors import CcgnumError
-from ccgnum.files import expand
-from ccgnum.formats.writers import FORMATS
+from ccgnum.formats.names import INPUTS, OUTPUTS, TREEBANKS
 
 if TYPE_CHECKING:
-    from ccgnum.treebank.corpus import Tally
+    from ccgnum.treebank.conversion import Tally
 
+Command = TypeVar("Command", bound=Callable[..., Any])
 FILE = click.Path(path_type=Path, allow_dash=True)
-INPUTS = ["text", "lines", "tokens", "tagged", "conllu"]
-INPUT_HELP = (
-    "text: running text; lines: a sentence a line; tokens: a tokenised sentence a line; "
-    "tagged: word|POS or word|POS|category; conllu: the words of CoNLL-U"
-)
+
+
+def input_option(*without: str) -> Callable[[Command], Command]:
+    kinds = {name: text for name, text in INPUTS.items() if name not in without}
+    text = "; ".join(map(": ".join, kinds.items()))
+    return click.option("-i", "--input", type=click.Choice(list(kinds)), default="text", help=f"{text}.")
 
 
 def _text_encoding(_: click.Context, __: click.Parameter, name: str) -> str:
@@ -35,19 +35,21 @@ def _text_encoding(_: click.Context, __: click.Parameter, name: str) -> str:
 encoding_option = click.option("--encoding", default="utf-8", callback=_text_encoding, help="Encoding of the input.")
 jobs_option = click.option("-j", "--jobs", type=click.IntRange(1), help="Cores to use.  [default: the usable cores]")
 model_option = click.option("-m", "--model", default="english", help="A shipped model's name, or a model file.")
-output_option = click.option("-o", "--output", type=FILE, help="Write here instead of to standard output.")
-input_option = click.option("-i", "--input", type=click.Choice(INPUTS), default="text", help=f"{INPUT_HELP}.")
+output_option = click.option("-o", "--output", type=FILE, default="-", help="The file to write; - is standard output.")
 restart_option = click.option("--restart", is_flag=True, help="Start afresh, even if OUTPUT.checkpoint exists.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 format_option = click.option(
-    "-f", "--format", type=click.Choice(FORMATS), help="Output format.  [default: deriv on a terminal, or else auto]"
+    "-f", "--format", type=click.Choice(OUTPUTS), help="Output format.  [default: deriv on a terminal, or else auto]"
 )
 lexicon_option = click.option("--lexicon", type=FILE, help="Word meanings that override those of the lambda format.")
 treebank_format_option = click.option(
-    "--treebank-format",
-    type=click.Choice(["auto", "stagged", "conll", "conllu", "ptb", "json", "xml", "prolog"]),
-    help="Format of the treebanks, whatever their extensions.",
+    "--treebank-format", type=click.Choice(TREEBANKS), help="Format of the treebanks, whatever their extensions."
 )
+
+
+def printable(text: str) -> str:
+    """What comes from a file may have any characters, and a terminal would act on some."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def say(message: object) -> None:
@@ -72,17 +74,6 @@ def announce_compiling() -> None:
     click.get_current_context().with_resource(event.install_listener("numba:compile", Notice()))
 
 
-def report_conversion(tally: Tally) -> None:
-    if tally.total:
-        say(tally)
-
-
-def check_files(inputs: Sequence[Path], output: Path | None) -> list[Path]:
-    """The input files. Fails before any work if one is missing, or would be overwritten."""
-    files = expand(inputs)
-    for path in files:
-        if str(path) != "-":
-            path.stat()
-            if output and output.is_file() and output.samefile(path):
-                raise CcgnumError(f"{output} is also an input; name another output file")
-    return files
+def report(tally: Tally) -> None:
+    if text := str(tally):
+        say(text)

@@ -3,18 +3,20 @@
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 import ccgnum
+from ccgnum.files import name_of
 from ccgnum.options import NEURAL_FEATURES
 from ccgnum.taggers.kinds import KINDS
 from ccgnum.training.settings import FEATURES, LOSSES, Settings
 
 from . import shared
+from .paths import check_inputs, check_model
+from .shared import Command
 
-Command = TypeVar("Command", bound=Callable[..., Any])
 _POSITIVE, _SHARE = click.IntRange(1), click.FloatRange(0, 0.9)
 _SPELLINGS = 3  # vectors to read for each feature there is room for, as a file may have a word in several cases
 
@@ -70,7 +72,11 @@ def _setting(name: str, kind: Any, text: str) -> Callable[[Command], Command]:
 )
 @_setting("passes", _POSITIVE, "The chain's and the parser's passes over the data.")
 @_setting("regularisation", click.FloatRange(0), "The strength of their L2 penalty.")
-@_setting("parser_features", click.IntRange(64, 1 << 28), "The parser's number of weights.  [default: 6 a word]")
+@_setting(
+    "parser_features",
+    click.IntRange(64, 1 << 28),
+    "The parser's number of weights.  [default: 6 a word, up to 4 million]",
+)
 @shared.treebank_format_option
 @shared.jobs_option
 @shared.encoding_option
@@ -98,21 +104,22 @@ def train(
     ccgnum train train.auto --tagger sparse --loss decf1 --loss hamming -o sparse.ccgnum
     ccgnum train legal.conllu --init english -o legal.ccgnum
     """
-    from ccgnum.treebank.corpus import Tally, read_treebank
+    from ccgnum.treebank.conversion import Tally
+    from ccgnum.treebank.corpus import read_treebank, treebank_files
 
-    files, dev_files = shared.check_files(treebanks, output), shared.check_files(dev, output)
+    check_inputs([*treebanks, *dev, vectors], output)
+    check_model(init, output)
     source = click.get_current_context().get_parameter_source
     given = {name: value for name, value in settings.items() if source(name) is not click.core.ParameterSource.DEFAULT}
     chosen = Settings.paper(**given) if preset == "paper" else Settings(**given)
     start = ccgnum.Model.load(init) if init else None
     if start and given.get("tagger", start.network.tagger) != start.network.tagger:
         raise click.UsageError(f"--init keeps its model's tagger, which is {start.network.tagger}")
-    shared.check_files([vectors] if vectors else [], output)
     table = ccgnum.read_vectors(vectors, _SPELLINGS * chosen.max_features, encoding) if vectors else None
     shared.announce_compiling()
     tally = Tally()
-    parses, dev_parses = (list(read_treebank(paths, treebank_format, encoding, tally)) for paths in (files, dev_files))
-    shared.report_conversion(tally)
+    parses, dev_parses = (list(read_treebank(paths, treebank_format, encoding, tally)) for paths in (treebanks, dev))
+    shared.report(tally)
     ccgnum.train(
         parses,
         output,
@@ -120,7 +127,7 @@ def train(
         chosen,
         init=start,
         vectors=table,
-        about={"treebanks": [path.name for path in files]},
+        about={"treebanks": [name_of(Path(path.name)) for path in treebank_files(treebanks, treebank_format, Tally())]},
         restart=restart,
         jobs=jobs,
         report=shared.say,

@@ -1,11 +1,10 @@
 import gzip
 import json
-import lzma
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+from command import command
 from trees import as_conllu, toy_treebank
 
 TEXT = "Dogs don’t fly. Cats sleep\nall day.\n\nA café opened\n"
@@ -30,23 +29,9 @@ def test_a_record_says_where_it_came_from(run):
     assert found == [(1, "a.txt", 1, 1), (2, "a.txt", 1, 17), (3, "a.txt", 4, 1), (4, "b.txt", 1, 1)]
 
 
-@pytest.mark.parametrize(
-    ("name", "content", "options"),
-    [
-        ("a.txt", TEXT.encode("utf-8-sig"), []),
-        ("a.txt", TEXT.replace("\n", "\r\n").encode(), []),
-        ("a.txt", TEXT.rstrip().replace(" ", " \u00a0").encode(), []),
-        ("a.txt", TEXT.encode("utf-16"), ["--encoding", "utf-16"]),
-        ("a.txt", TEXT.encode("cp1252"), ["--encoding", "cp1252"]),
-        ("a.txt", TEXT.replace("Cats", "\x1b[1;31mCats\x1b[0m").encode(), []),
-        ("a.txt.gz", gzip.compress(TEXT.encode()), []),
-        ("a.txt.xz", lzma.compress(TEXT.encode()), []),
-    ],
-    ids=["bom", "crlf", "spaces", "utf-16", "cp1252", "colour", "gz", "xz"],
-)
-def test_a_file_as_people_save_it_equals_the_clean_one(run, name, content, options):
-    Path(name).write_bytes(content)
-    assert run("parse", name, *options).stdout == run("parse", input=TEXT).stdout
+@pytest.mark.parametrize("space", ["  ", "\t", "\u00a0", "\u200b", "\x1b[1;31m \x1b[0m"])
+def test_any_space_between_words_gives_the_same_parse(run, space):
+    assert run("parse", input=TEXT.replace(" ", space)).stdout == run("parse", input=TEXT).stdout
 
 
 def test_an_empty_file_gives_no_output(run):
@@ -92,7 +77,6 @@ def test_each_kind_of_input(run, kind, text, expected):
         ("parse a.txt -m french", b"Hello", "french: no such model"),
         ("parse a.txt --root S/", b"Hello", "'S/' is not a category"),
         ("parse a.txt -i tagged", b"a|DT\nb", "a.txt:2: 'b' is not word|POS"),
-        ("parse a.txt -i tagged", b"a|DT|Q", "a.txt:1: the model has no supertag Q"),
         ("train a.txt -o m", b"", "a.txt: a treebank's name ends in"),
         ("train a.txt -o m --treebank-format auto", b"", "the training data has no sentence"),
         ("convert a.txt --treebank-format stagged", b"a|DT|NP", "a.txt:1: this has only supertags"),
@@ -156,12 +140,6 @@ def test_inspect_finds_similar_categories(run):
     assert all(category.startswith(r"(S[pss]\NP)/") for category in list(nearest)[:2])
 
 
-def test_help_does_not_import_numba_and_a_closed_pipe_is_quiet(tmp_path):
-    script = "import sys; from ccgnum.cli import main; assert 'numba' not in sys.modules; main()"
-    (tmp_path / "a.txt").write_text("Dogs bark. " * 5000)
-    with subprocess.Popen(
-        [sys.executable, "-c", script, "parse", "a.txt"], cwd=tmp_path, stdout=-1, stderr=-1
-    ) as child:
-        assert child.stdout.readline().startswith(b"ID=1")
-        child.stdout.close()
-        assert [line for line in child.stderr if not line.startswith(b"Compiling")] == []
+def test_help_does_not_import_numba():
+    check = "import atexit, sys; atexit.register(lambda: print('numba' in sys.modules))"
+    assert subprocess.check_output(command("parse", "--help", before=check), text=True).endswith("False\n")

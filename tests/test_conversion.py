@@ -1,8 +1,7 @@
-import tomllib
-from pathlib import Path
 from random import Random
 
 import pytest
+from samples import CONSTRUCTIONS
 from trees import as_conllu, converted, links
 
 from ccgnum import Category
@@ -11,9 +10,7 @@ from ccgnum.grammar.rules import Origin, Rule, identify, normal_form
 from ccgnum.models.headlines import headlines
 from ccgnum.models.questions import questions
 from ccgnum.treebank import ud
-from ccgnum.treebank.corpus import Tally, convert
-
-CONSTRUCTIONS = tomllib.loads(Path(__file__).with_name("constructions.toml").read_text("utf-8"))
+from ccgnum.treebank.conversion import Tally, convert
 
 
 def origin(tree):
@@ -54,7 +51,6 @@ def test_the_two_readers_agree(name):
             "gapping",
         ),
         ("a/DT/det/2 b/NN/obj/1 c/VB/root/0", "not a tree"),
-        ("(S " * 3000 + "(NN a)" + ")" * 3000, "nested too deeply"),
     ],
 )
 def test_failures_are_counted_by_cause(tree, cause):

@@ -11,7 +11,7 @@ from ccgnum.grammar.compiler import compile_grammar
 from ccgnum.grammar.usage import SeenRules, Usage
 from ccgnum.text.splitter import split_sentences
 from ccgnum.text.tokeniser import split_at_spaces
-from ccgnum.treebank.corpus import Tally
+from ccgnum.treebank.conversion import Tally
 
 
 @pytest.mark.parametrize("name", ["ewt-dev.conllu", "gum-dev.conllu", "craft-dev.ptb", "masc-dev.ptb"])

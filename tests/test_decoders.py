@@ -56,7 +56,8 @@ def test_each_decoder_keeps_to_roots_and_given_tags_and_falls_back_on_fragments(
 def test_a_forest_that_cannot_fit_gives_the_default_decoders_parse(parser, monkeypatch):
     monkeypatch.setattr(beams.Forester.__init__, "__defaults__", (3,))
     for options in ({"decoder": "bp"}, {"nbest": 3}):
-        assert parser.using(**options).parse(TEXTS[1]) == parser.parse(TEXTS[1])
+        parse = parser.using(**options).parse(TEXTS[1])
+        assert "no forest is within the limit" in parse.reason and replace(parse, reason="") == parser.parse(TEXTS[1])
 
 
 def test_a_looser_beam_lets_in_more_supertags(parser):

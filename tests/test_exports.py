@@ -7,12 +7,12 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from test_conversion import CONSTRUCTIONS
+from samples import CONSTRUCTIONS
 from trees import converted
 
 import ccgnum
+from ccgnum.formats.names import OUTPUTS
 from ccgnum.formats.nodes import exported, peer_name
-from ccgnum.formats.writers import FORMATS
 from ccgnum.grammar.derivation import build_trees
 
 READABLE = {"auto": "auto", "auto-extended": "auto", "json": "json", "xml": "xml", "jigg-xml": "xml", "prolog": "pl"}
@@ -98,7 +98,7 @@ def test_a_bad_file_is_named_with_its_line(run, name, text):
     assert f"{name}:2: " in run("convert", name, status=1).stderr
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", OUTPUTS)
 def test_no_input_and_the_api_give_whole_documents(run, parser, format):
     assert run("parse", "-f", format, input="").exit_code == 0
     if format not in ("json", "html"):  # these two say more in the command: where the sentence is, and other tags

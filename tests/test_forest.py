@@ -13,10 +13,10 @@ from ccgnum import Category
 from ccgnum.chart.forest import Overflow
 from ccgnum.chart.kbest import kbest
 from ccgnum.chart.lexicalised import DEPENDENCY, KIND
+from ccgnum.chart.log_linear import LogLinear, Names
 from ccgnum.chart.passes import inside_outside, viterbi
 from ccgnum.decoders.beams import Forester
 from ccgnum.decoders.decoder import steps_of
-from ccgnum.decoders.log_linear import LogLinear, Names
 from ccgnum.decoders.oracle import Marking, oracle
 from ccgnum.decoders.readings import Readings
 from ccgnum.evaluation.scoring import score

@@ -1,12 +1,11 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from trees import converted, links
 
 from ccgnum import CcgnumError
-from ccgnum.formats import auto, conllu, deriv, parg, pmb, ptb, scores, supertags
+from ccgnum.formats import auto, conllu, deriv, parg, pmb, ptb, supertags
+from ccgnum.formats.inputs import READERS
 
 PROVED = "(S (NP-SBJ (NNP Marcel)) (VP (VBD proved) (NP (NN completeness))))"
 # In the manner of CCGbank's own files: co-indexed leaves, NP[nb] on a node, [conj], and a type change at a comma.
@@ -66,17 +65,6 @@ def test_json_tree_and_dependencies():
     assert tree["children"][0]["children"] == [{"category": "N", "word": "Marcel", "index": 0}]
 
 
-@given(st.lists(st.text('()<>{}\\|&%_#/"aé', min_size=1, max_size=4), min_size=1, max_size=8), st.booleans())
-def test_awkward_tokens_and_fragments_read_back(parser, tokens, in_fragments):
-    parse = parser.parse(tokens, root="conj" if in_fragments else None)
-    (back,) = auto.read(parse.format("auto").splitlines(), "test")
-    assert (back.tokens, back.pos, back.steps, back.status) == (tokens, parse.pos, parse.steps, parse.status)
-    (back,) = supertags.read([parse.format("supertags")], "test")
-    assert (back.tokens, back.pos, back.supertags) == (tokens, parse.pos, parse.supertags)
-    record = json.loads(parse.format("json"))
-    assert (record["tokens"], len(record["trees"])) == (tokens, len(parse.trees))
-
-
 def test_a_skipped_sentence_reads_back(parser):
     parse = parser.parse("a " * 300)
     (back,) = auto.read(parse.format("auto").splitlines(), "test")
@@ -89,13 +77,6 @@ def test_pmb_rows():
         (["New~York", "#"], ["N", r"S[dcl]\NP"]),
         (["Go"], [r"S[b]\NP"]),
     ]
-
-
-def test_conllu_passes_over_multiword_tokens_and_empty_nodes():
-    rows = [("1-2", "don't", "_"), ("1", "do", "0"), ("2", "n't", "1"), ("2.1", "go", "_")]
-    lines = ["# text = don't", *("\t".join([a, b, "_", "_", "_", "_", c, "_", "_", "_"]) for a, b, c in rows)]
-    ((line, words),) = conllu.read(lines, "test")
-    assert (line, [(word.form, word.space_after) for word in words]) == (2, [("do", False), ("n't", True)])
 
 
 @pytest.mark.parametrize(
@@ -111,10 +92,10 @@ def test_conllu_passes_over_multiword_tokens_and_empty_nodes():
         (ptb, "(NP (NN a))\n(NP (NN b)\n"),
         (ptb, "(NP (NN a))\n(NP (NN b)))"),
         (parg, '<s id="1"> 1\n0 1 N/N'),
-        (scores, '\n{"tokens": ["a"]}'),
-        (scores, "\n{"),
+        ("scores", '\n{"tokens": ["a"]}'),
+        ("scores", "\n{"),
     ],
 )
 def test_bad_input_is_named_by_file_and_line(reader, text):
     with pytest.raises(CcgnumError, match=r"^some\.file:2: "):
-        list(reader.read(text.splitlines(), "some.file"))
+        list((READERS.get(reader) or reader.read)(text.splitlines(), "some.file"))

@@ -2,11 +2,11 @@
 
 import pickle
 import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from test_conversion import CONSTRUCTIONS
+from command import PYTHON
+from samples import CONSTRUCTIONS
 from trees import converted, links
 
 from ccgnum import CcgnumError
@@ -73,9 +73,7 @@ def test_notebooks_and_nltk(parser):
     ],
 )
 def test_a_missing_extra_says_how_to_install_it(blocked, code, extra):
-    done = subprocess.run(
-        [sys.executable, "-c", f"import sys; sys.modules['{blocked}'] = None; {code}"], capture_output=True
-    )
+    done = subprocess.run([*PYTHON, "-c", f"import sys; sys.modules['{blocked}'] = None; {code}"], capture_output=True)
     assert f"pip install 'ccgnum[{extra}]'".encode() in done.stderr
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from toy import GRAMMAR, parse_of, sentence
 
-from ccgnum.decoders.log_linear import Names
+from ccgnum.chart.log_linear import Names
 from ccgnum.decoders.oracle import Marking
 from ccgnum.nn.weights import Weights
 from ccgnum.taggers import sparse

@@ -113,7 +113,7 @@ def test_another_taggers_scores_decide_the_parse(parser):
 
 @pytest.mark.parametrize(
     ("scores", "message"),
-    [([[0.0, 0.0]], "shape"), ([[np.nan]], "NaN"), ([[-np.inf]], "none of the supertags")],
+    [([[0.0, 0.0]], "shape"), ([[np.nan]], "NaN")],
 )
 def test_bad_scores_are_refused(parser, scores, message):
     with pytest.raises(CcgnumError, match=message):

@@ -4,26 +4,19 @@ import os
 import select
 import signal
 import subprocess
-import sys
 import time
 from pathlib import Path
 from threading import Thread
 
 import psutil
 import pytest
+from command import command, wait_until
 from distributed import Client, LocalCluster
 
 from ccgnum import pipeline
 
-COMMAND = [sys.executable, "-c", "from ccgnum.cli import main; main()", "parse"]
+COMMAND = command("parse")
 TEXT = "".join(f"Kim saw {n} dogs near the river. They bark, and she leaves!\n\n" for n in range(900)) + "a " * 300
-
-
-def wait_until(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 @pytest.mark.parametrize("forks", {False, pipeline._FORKS})
@@ -36,8 +29,9 @@ def test_the_output_is_the_same_for_any_number_of_jobs(run, monkeypatch, forks):
 
 
 def test_a_workers_error_names_its_line(run):
-    result = run("parse", "-i", "tagged", "--jobs", 2, input="Dogs|NNS bark|VBP\n" * 4000 + "a|DT|Q\n", status=1)
-    assert "<stdin>:4001: the model has no supertag Q" in result.stderr
+    good = '{"tokens": ["a"], "supertags": [{"N": 0}]}\n'
+    result = run("parse", "-i", "scores", "--jobs", 2, input=good * 8000 + good.replace("0", "1e99"), status=1)
+    assert "<stdin>:8001: the supertag scores include NaN" in result.stderr
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it waits on pipes with select")

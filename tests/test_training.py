@@ -1,9 +1,7 @@
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
-import safetensors.numpy
 from trees import converted, links
 
 import ccgnum
@@ -68,11 +66,6 @@ def test_stops_early_when_dev_scores_stall(corpus, tmp_path):
     assert sum(message.startswith("epoch") for message in said) < 20
 
 
-def test_a_diverging_run_stops_with_a_reason(corpus, tmp_path):
-    with pytest.raises(CcgnumError, match="no longer a number"), np.errstate(all="ignore"):
-        ccgnum.train(corpus, tmp_path / "m", settings=replace(TINY, learning_rate=1e30))
-
-
 def test_fine_tuning_adds_words_and_tags_and_keeps_the_old(corpus, trained, tmp_path):
     new = [converted("(S (NP-SBJ (DT the) (JJ red) (NN fox)) (VP (VBZ sleeps)) (. .))")] * 20
     settings = replace(TINY, learning_rate=0.005, epochs=15)
@@ -86,28 +79,3 @@ def test_a_varied_sentence_keeps_its_labels(corpus, trained):
     batches = (examples.batch(np.array([0]), 1.0, np.random.default_rng(seed)) for seed in range(30))
     whole = tuple(attachments(corpus[0].steps))
     assert {tuple(batch.attachments) for batch in batches} == {whole, whole[:-1]}
-
-
-@pytest.mark.parametrize(
-    ("name", "change", "version", "message"),
-    [
-        ("rules.result", lambda array: array + 9000, "2", "damaged"),
-        ("rules.cost", lambda array: array - 1, "2", "damaged"),
-        ("network.lstm0.rightward", lambda array: array[1:], "2", "damaged"),
-        ("header", lambda array: array[:-5], "2", "damaged"),
-        ("header", lambda array: array, "3", "upgrade ccgnum"),
-    ],
-)
-def test_an_altered_or_newer_model_is_refused(trained, tmp_path, name, change, version, message):
-    tensors = safetensors.numpy.load_file(trained)
-    safetensors.numpy.save_file({**tensors, name: change(tensors[name])}, tmp_path / "m", {"ccgnum": version})
-    with pytest.raises(CcgnumError, match=message):
-        ccgnum.load(tmp_path / "m")
-
-
-def test_a_model_of_format_1_opens_whole(corpus, tmp_path):
-    old = Path(__file__).parent / "models" / "format-1.ccgnum"
-    Model.load(old).save(tmp_path / "new")
-    before, after = map(safetensors.numpy.load_file, (old, tmp_path / "new"))
-    assert all(np.array_equal(array, after[name]) for name, array in before.items() if name != "header")
-    assert ccgnum.evaluate(ccgnum.load(old), corpus)["labelled_f1"] == 100

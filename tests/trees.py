@@ -2,7 +2,7 @@
 
 from ccgnum.formats import conllu, ptb
 from ccgnum.treebank import penn, ud
-from ccgnum.treebank.corpus import Tally, convert
+from ccgnum.treebank.conversion import Tally, convert
 
 
 def as_conllu(text):

@@ -28,5 +28,5 @@ def _derive(grammar: Grammar, sequences: Iterator[Sequence[Category]]) -> Iterat
         lengths = np.array([len(sequence) for sequence in batch])
         logits = certain(np.array([grammar.tag_ids[tag] for tag in tags]), grammar.lexical)
         attachments = default_attachments(lengths, np.array([tag.is_punctuation for tag in tags]))
-        for steps, complete, _ in decode(grammar.tables(), regrets(logits, attachments), lengths):
+        for steps, complete, *_ in decode(grammar.tables(), regrets(logits, attachments), lengths):
             yield [grammar.steps[number] for number in steps] if complete else None

@@ -9,13 +9,12 @@ from ccgnum.chart.passes import best_outside
 from ccgnum.chart.viterbi import SLACK
 from ccgnum.grammar.heads import FULL, HEADER, SLOT, TAG, TAG_MASK, VALUE, WORD_MASK, Heads, run, workspace
 from ccgnum.grammar.tables import Programs
-from ccgnum.jit import Floats, Ints, int64, kernel
+from ccgnum.jit import MIX, Floats, Ints, int64, kernel
 
 # The kinds of part, and the columns that describe one. A rule's and a root's word is its head, or HEADLESS.
 LEAF, RULE, ROOT, ATTACHMENT, DEPENDENCY = range(5)
 KIND, LABEL, WORD, PLACE, OTHER = range(5)  # LABEL is a tag, a rule or a symbol; PLACE a slot; OTHER a second word
 HEADLESS = 255  # beyond any sentence's last word
-_MIX = 0x2545F4914F6CDD1D
 _FACTS = 4096  # in one step
 
 
@@ -73,7 +72,7 @@ def _split(
 
     def add(used: int, parts: int, kind: int, label: int, word: int, place: int, other: int) -> tuple[int, int]:
         key = (((int64(label) << 8 | word) << 8 | place) << 8 | other) << 8 | kind
-        at = (key * _MIX >> 32) & mask
+        at = (key * MIX >> 32) & mask
         while part_slots[at] and keys[part_slots[at] - 1] != key:
             at = (at + 1) & mask
         known = part_slots[at] > 0
@@ -107,8 +106,8 @@ def _split(
                     length = facts + states[state + 1] - state if old != goal else 0  # the roots share one goal
                     at = int64(old)
                     for k in range(length):
-                        at = (at ^ (at >> 29) ^ states[state + k]) * _MIX
-                    at = ((at ^ (at >> 29)) * _MIX >> 32) & mask
+                        at = (at ^ (at >> 29) ^ states[state + k]) * MIX
+                    at = ((at ^ (at >> 29)) * MIX >> 32) & mask
                     parent = item_slots[at]
                     while parent and not (
                         parent >= begin[old] and _equal(states, int64(items[2, parent]), state, length)

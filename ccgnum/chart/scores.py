@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ccgnum.errors import CcgnumError
 from ccgnum.jit import Floats, Ints, kernel
 
 MAX_TAGS = 32  # candidates for a word
 MAX_REGRET = 12.0  # a candidate is at least e^-12 times as likely as the word's best
+_RULED_OUT = 1000.0  # the regret of an attachment; sums of larger ones would round away the rest
 _TIE_BREAK = 0.005
 
 
@@ -32,7 +34,9 @@ def regrets(tag_logits: Floats, attachment_logits: Floats) -> Regrets:
         np.empty_like(attachment_logits),
         np.empty(len(tag_logits), np.float32),
     )
-    _rank_tags(tag_logits, tag_logits.max(1), result)
+    if not np.isfinite(highest := tag_logits.max(1)).all():
+        raise CcgnumError("the model's scores are not numbers, because its weights are too large")
+    _rank_tags(tag_logits, highest, result)
     _rank_attachments(attachment_logits, result)
     return result
 
@@ -80,8 +84,8 @@ def _rank_attachments(logits: Floats, out: Regrets) -> None:
         for logit in row:
             highest = max(highest, logit)
         for i in range(len(row)):
-            regret = highest - row[i] if row[i] > -np.inf else np.inf
-            out.attachment[word, i] = regret
+            regret = highest - row[i]
+            out.attachment[word, i] = regret if regret <= _RULED_OUT else np.inf  # which takes care of NaN
             if regret < MAX_REGRET:
                 mass += np.exp(-regret)
         if mass:

@@ -13,7 +13,7 @@ from ccgnum.chart.brackets import bracket_bounds
 from ccgnum.chart.cky import NONE, Chart, fill
 from ccgnum.chart.scores import Regrets
 from ccgnum.grammar.tables import Tables
-from ccgnum.jit import Floats, Ints, int64, kernel
+from ccgnum.jit import Floats, Ints, Mask, int64, kernel
 
 MAX_ITEMS = 1 << 20
 MAX_EFFORT = 60_000_000  # pairs of items tried for one sentence; a count, so that no result depends on timing
@@ -27,13 +27,15 @@ class Decoded(NamedTuple):
     steps: list[int]  # in preorder, as `Grammar.steps` reads them
     complete: bool
     score: float
+    cut_short: bool = False  # whether the search for a complete derivation met a limit
 
 
 class _Output(NamedTuple):
     steps: Ints
     ends: Ints  # of each sentence's steps
-    complete: Ints
+    complete: Mask
     score: Floats
+    cut_short: Mask
     stack: Ints
 
 
@@ -43,16 +45,15 @@ def decode(tables: Tables, scores: Regrets, lengths: Ints) -> Iterator[Decoded]:
     chart = Chart.empty(MAX_ITEMS, longest, symbols)
     chain = int(np.count_nonzero(tables.unary)) + 1  # no span repeats a symbol, which bounds its unary rules
     steps = np.empty(4 * len(scores.best) + 2 * longest * chain, np.int32)
-    out = _Output(
-        steps, np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count), np.empty(2 * longest, np.int32)
-    )
+    columns = (np.empty(count, kind) for kind in (np.int64, bool, float, bool))
+    out = _Output._make([steps, *columns, np.empty(2 * longest, np.int32)])
     starts = np.cumsum(lengths) - lengths
     done = 0
     while done < count:
         made = _decode(chart, tables, scores, starts[done:], lengths[done:], out, 2 * longest * chain)
         flat, begin = steps[: out.ends[made - 1]].tolist(), 0
-        for end, complete, score in zip(*(column[:made].tolist() for column in out[1:4]), strict=True):
-            yield Decoded(flat[begin:end], bool(complete), score)
+        for end, complete, score, cut_short in zip(*(column[:made].tolist() for column in out[1:5]), strict=True):
+            yield Decoded(flat[begin:end], complete, score, cut_short)
             begin = end
         done += made
 
@@ -79,7 +80,7 @@ def _decode(
         if written + reserve > len(out.steps):
             return sentence
         start, size = starts[sentence], lengths[sentence]
-        root, regret = search(chart, tables, scores, start, size)
+        root, regret, out.cut_short[sentence] = search(chart, tables, scores, start, size)
         if root != NONE:
             out.stack[0], trees = root, 1
         else:
@@ -108,8 +109,8 @@ def write_steps(chart: Chart, stack: Ints, trees: int, steps: Ints, written: int
 
 
 @kernel
-def search(chart: Chart, tables: Tables, scores: Regrets, start: int, size: int) -> tuple[int, float]:
-    """The best root item and its regret, or NONE if there is none or the search ran past its limits."""
+def search(chart: Chart, tables: Tables, scores: Regrets, start: int, size: int) -> tuple[int, float, bool]:
+    """The best root item or NONE, its regret, and whether the search met a limit."""
     bracket_bounds(scores.attachment[start : start + size], size, chart.inside, chart.outside)
     floor, margin, known = float(chart.inside[0, size]), _FIRST_MARGIN, np.inf
     effort = int64(MAX_EFFORT)
@@ -122,9 +123,9 @@ def search(chart: Chart, tables: Tables, scores: Regrets, start: int, size: int)
             if regret < best:
                 root, best = item, regret
         if best <= budget or effort < 0 or margin >= _LAST_MARGIN:
-            return root, best
+            return root, best, effort < 0
         margin, known = margin * _WIDENING + 1, best
-    return NONE, np.inf
+    return NONE, np.inf, False
 
 
 @kernel
@@ -134,10 +135,8 @@ def _fragments(chart: Chart, tables: Tables, scores: Regrets, start: int, size: 
         for j in range(i + 1, size + 1):
             chart.outside[i, j] = 0
     fill(chart, tables, scores, start, size, np.float64(FRAGMENT_BUDGET), int64(MAX_EFFORT))
-    cost, source = (
-        chart.outside[0],
-        chart.outside[1],
-    )  # of the best cover of each prefix, and where its last piece starts
+    # Of the best cover of each prefix: its cost, and where its last piece starts.
+    cost, source = chart.outside[0], chart.outside[1]
     cost[0] = 0
     for j in range(1, size + 1):
         cost[j] = np.inf

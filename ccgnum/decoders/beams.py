@@ -9,10 +9,10 @@ import numpy as np
 from ccgnum.chart.cky import NONE, Chart
 from ccgnum.chart.forest import Forest, Overflow, extract, focus
 from ccgnum.chart.lexicalised import Parts, by_edge, lexicalise
+from ccgnum.chart.log_linear import Names, features, part_scores, part_values
 from ccgnum.chart.scores import Regrets
 from ccgnum.chart.viterbi import MAX_ITEMS, search
 from ccgnum.decoders.evidence import Evidence
-from ccgnum.decoders.log_linear import Names, features, part_scores, part_values
 from ccgnum.grammar.coindexation import SUBJECT_CONTROL
 from ccgnum.grammar.tables import Grammar, Tables
 from ccgnum.jit import Floats, Ints
@@ -59,7 +59,7 @@ class Forester:
 
     def least_regret(self, scores: Regrets, exact: bool = False) -> float | None:
         """Unless `exact`, forests then leave out what is far worse than the best parse over the same words."""
-        root, regret = search(self.chart, self.tables, scores, 0, len(scores.best))
+        root, regret, _ = search(self.chart, self.tables, scores, 0, len(scores.best))
         if root != NONE and not exact:
             focus(self.chart, root, len(scores.best))
         return None if root == NONE else regret

@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ccgnum.chart.forest import Forest, Overflow
+from ccgnum.chart.log_linear import KINDS, LogLinear
 from ccgnum.chart.passes import inside, inside_outside
 from ccgnum.chart.viterbi import SLACK
 from ccgnum.decoders.beams import Forester, Hypotheses
@@ -14,7 +15,6 @@ from ccgnum.decoders.belief import propagate
 from ccgnum.decoders.dual import decompose
 from ccgnum.decoders.evidence import Evidence, gather
 from ccgnum.decoders.integrated import Integrated
-from ccgnum.decoders.log_linear import KINDS, LogLinear
 from ccgnum.decoders.oracle import Marking, oracle
 from ccgnum.decoders.readings import Readings
 from ccgnum.decoders.risk import least_risk

@@ -18,12 +18,15 @@ Report = dict[str, Any]
 
 def evaluate(parser: Parser, gold: Iterable[Parse], jobs: int | None = None, oracle: bool = False) -> Report:
     """Parse the gold tokens and score the outcome. The tagger is also scored by itself."""
-    gold = [parse for parse in gold if parse.tokens]
+    records = list(gold)
+    gold = [parse for parse in records if parse.tokens]
     tokens = [parse.tokens for parse in gold]
     if oracle and not any(parse.steps for parse in gold):
         raise CcgnumError("the oracle needs gold derivations")
     parses = list(parser.parse_many(tokens, jobs=jobs))
     report = score(gold, parses)
+    if len(gold) < len(records):
+        report["skipped_in_gold"] = len(records) - len(gold)
     if parser.options.decoder == "dd":
         report["certified"] = percent(sum(bool(parse.certified) for parse in parses), len(gold) - report["failed"])
     if oracle:

@@ -7,8 +7,9 @@ from functools import cache
 from itertools import chain
 from urllib.parse import quote, unquote
 
-from ccgnum.errors import CcgnumError, InputError
-from ccgnum.formats.nodes import Node, assemble, identifier, rooted
+from ccgnum.errors import CcgnumError
+from ccgnum.formats.nodes import Node, assemble, rooted, unrooted
+from ccgnum.formats.records import analysed, filled_lines, identifier, rank
 from ccgnum.grammar.category import Category
 from ccgnum.grammar.derivation import FRAGMENTS, Step, endings, step
 from ccgnum.parse import Parse, Status
@@ -16,46 +17,55 @@ from ccgnum.text.escapes import escape, unescape
 from ccgnum.text.sentence import Place
 
 _PIECE = re.compile(r"\(<L\s+(\S+)\s+(\S+)\s+\S+\s+(\S+)\s+(\S+?)>\s*\)|\(<T\s+(\S+)\s+([01])\s+[12]\s*>|(\S)")
-_EXTENDED = re.compile(r"\(<L (\S+) (\S+) (\S+) (\S+) \S+ \S+ \S+?>\)|\(<T (\S+) (\S+) [01] ([12])>")
-_EXTENDED_START = re.compile(r"\(<T \S+ \S+ [01] [12]>|\(<L(?: \S+){7}>\)$")
+_EXTENDED = re.compile(r"\(<L (\S+) (\S+) (\S+) (\S+) \S+ \S+ \S+?>\)|\(<T (\S+) (\S+) [01] ([12])>|([^ )])")
+_EXTENDED_START = re.compile(r"\s*\(<(?:T\s+\S+\s+\S+\s+[01]\s+[12]>|L(?:\s+\S+){7}>\)\s*$)")
 # CCGbank has no categories for quotes, and lambeq's reader refuses them. A leaf's last field keeps the real one.
 _QUOTES = {"LQU": "LRB", "RQU": "RRB"}
-_FIELD = re.compile(r"(\w+)=([^\s,]+)")
+_FIELD = re.compile(r"\b(\w++)=([^\s,]+)")
 
 
 def read(lines: Iterable[str], source: str) -> Iterator[Parse]:
-    fields: dict[str, str] = {}
-    count = 0
-    for number, line in enumerate(lines, 1):
-        line = line.strip()
-        if line.startswith("ID="):
-            fields = dict(_FIELD.findall(line))
-            if fields.get("STATUS") != Status.SKIPPED:
-                continue
-            parse = Parse([], [], [], status=Status.SKIPPED, reason=unquote(fields.get("REASON", "")))
-        elif line and not line.startswith("#"):
-            try:
-                parse = assemble(_extended_nodes(line)) if _EXTENDED_START.match(line) else _read_tree(line)
-            except CcgnumError as error:
-                raise InputError(source, number, error) from None
-        else:
-            continue
-        count += 1
-        name = fields.get("ID", str(count))
-        parse.id, parse.place = identifier(name), Place(source, number, 1)
+    for count, (fields, line, place) in enumerate(_records(lines, source), 1):
+        reason = " ".join(unquote(fields.get("REASON", "")).split())
+        parse = analysed(_read_tree, line, place) if line else Parse.skipped(reason or "no derivation", "", place)
+        parse.id, parse.reason = identifier(fields.get("ID", str(count))), parse.reason or reason
         with suppress(KeyError, ValueError):
-            parse.rank = int(fields["RANK"])
+            parse.rank = rank(fields["RANK"])
             parse.probability = float(fields["PROBABILITY"])
-        fields = {}
         yield parse
 
 
+def _records(lines: Iterable[str], source: str) -> Iterator[tuple[dict[str, str], str, Place]]:
+    """The fields of an `ID=` line, and the tree after it. Either may be missing."""
+    fields: dict[str, str] = {}
+    start = Place()
+    for line, place in filled_lines(lines, source):
+        if not line.lstrip().startswith("ID="):
+            yield fields, line, place
+            fields = {}
+            continue
+        if fields:
+            yield fields, "", start
+        fields, start = dict(_FIELD.findall(line)), place
+    if fields:
+        yield fields, "", start
+
+
+def _tag(pos: str) -> str:
+    """The names of brackets are themselves Penn tags."""
+    return pos if len(pos) <= len("-LRB-") else unescape(pos)
+
+
 def _extended_nodes(line: str) -> Iterator[Node]:
-    for tag, word, lemma, pos, inner, rule, children in _EXTENDED.findall(line):
-        yield Node(Category(tag or inner), int(children or 0), rule, unescape(word), pos, unescape(lemma))
+    for tag, word, lemma, pos, inner, rule, children, other in _EXTENDED.findall(line):
+        if other:
+            raise CcgnumError(f"not an extended AUTO tree: unexpected '{other}'")
+        yield Node(Category(tag or inner), int(children or 0), rule, unescape(word), _tag(pos), unescape(lemma))
 
 
 def _read_tree(line: str) -> Parse:
+    if _EXTENDED_START.match(line):
+        return assemble(_extended_nodes(" ".join(line.split())))
     parse = Parse([], [], [], status=Status.COMPLETE)
     steps = parse.steps
     open_nodes: list[tuple[int, list[Category]]] = [(-1, [])]  # each one's place in `steps`, and its children so far
@@ -63,7 +73,7 @@ def _read_tree(line: str) -> Parse:
         if tag:
             category = Category(again if _QUOTES.get(again) == tag else tag)
             parse.tokens.append(unescape(word))
-            parse.pos.append(pos)
+            parse.pos.append(_tag(pos))
             parse.supertags.append(category)
             open_nodes[-1][1].append(category)
             steps.append(step(category))
@@ -81,7 +91,7 @@ def _read_tree(line: str) -> Parse:
     if len(open_nodes) > 1 or len(open_nodes[0][1]) != 1:
         raise CcgnumError("not an AUTO tree: its brackets don't balance")
     if steps[0].category == FRAGMENTS and steps[0].arity:
-        parse.status, parse.steps = Status.FRAGMENTS, [node for node in steps if node.category != FRAGMENTS]
+        parse.status, parse.steps = Status.FRAGMENTS, unrooted(steps)
     return parse
 
 
@@ -99,7 +109,7 @@ def header(parse: Parse) -> str:
         line += f" RANK={parse.rank}"
     if parse.probability is not None:
         line += f" PROBABILITY={parse.probability:.4g}"
-    return f"{line} REASON={quote(parse.reason)}" if parse.status is Status.SKIPPED else line
+    return f"{line} REASON={quote(parse.reason)}" if parse.reason else line
 
 
 def escaped(column: list[str]) -> list[str]:

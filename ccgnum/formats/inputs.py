@@ -1,71 +1,45 @@
 """The forms in which sentences come to the parser."""
 
-import re
 import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ccgnum.errors import CcgnumError
 from ccgnum.files import STDIN, name_of, read_lines
-from ccgnum.formats import scores
-from ccgnum.formats.supertags import fields
-from ccgnum.grammar.category import Category
+from ccgnum.formats import records, scores, supertags, tagged
 from ccgnum.live import LiveLines, is_live
 from ccgnum.text.layout import ends_sentence
-from ccgnum.text.sentence import Place, Sentence
+from ccgnum.text.sentence import Sentence
 from ccgnum.text.splitter import split_sentences
 from ccgnum.text.tokeniser import CHUNK, split_at_spaces, tokenise
 
 Reader = Callable[[Iterable[str], str], Iterator[Any]]
-_PLUS = re.compile(r"\+(?![^\[]*\])")  # outside any feature
 
 
-def _by_line(read_line: Callable[[str, Place], Sentence]) -> Reader:
-    def read(lines: Iterable[str], source: str) -> Iterator[Sentence]:
-        numbered = enumerate(lines, 1)
-        return (read_line(line, Place(source, number, 1)) for number, line in numbered if CHUNK.search(line))
+def _by_line(read_line: Callable[[str], Any], comment: Callable[[str], bool] = lambda line: False) -> Reader:
+    def read(lines: Iterable[str], source: str) -> Iterator[Any]:
+        for line, place in records.filled_lines(lines, source, comment):
+            if CHUNK.search(line):
+                yield records.attempt(read_line, line, place, partial(Sentence.refused, line))._replace(place=place)
 
     return read
-
-
-def _tagged(line: str, place: Place) -> Sentence:
-    """Square brackets that stand alone mark a span, and a plus sign parts the categories that a word may have."""
-    items: list[list[str]] = []
-    opened, spans = [], []
-    try:
-        for chunk in CHUNK.findall(line):
-            if chunk == "[":
-                opened.append(len(items))
-            elif chunk == "]" and opened:
-                spans.append((opened.pop(), len(items)))
-            elif len(item := fields(chunk)) < 2:
-                raise CcgnumError(f"'{item[0]}' is not word|POS or word|POS|category")
-            else:
-                items.append(item)
-        if opened:
-            raise CcgnumError("a span that [ opens is not closed")
-        supertags = [[Category(name) for name in _PLUS.split("".join(item[2:])) if name] for item in items]
-    except CcgnumError as error:
-        raise place.error(error) from None
-    sentence = Sentence.of([item[0] for item in items])
-    return sentence._replace(place=place, pos=[item[1] for item in items], supertags=supertags).constrained(None, spans)
 
 
 def _conllu(lines: Iterable[str], source: str) -> Iterator[Sentence]:
     from ccgnum.formats import conllu  # its library is slow to import
 
-    for number, rows in conllu.read(lines, source):
-        yield Sentence.of([row.form for row in rows])._replace(place=Place(source, number, 1))
+    return (Sentence(" ".join(words), words, place) for words, place in conllu.read_words(lines, source))
 
 
 READERS: dict[str, Reader] = {
     "text": split_sentences,
     "lines": _by_line(tokenise),
     "tokens": _by_line(split_at_spaces),
-    "tagged": _by_line(_tagged),
+    "tagged": _by_line(tagged.sentence, supertags.is_comment),
     "conllu": _conllu,
-    "scores": scores.read,
+    "scores": _by_line(scores.from_json, records.is_comment),
 }
 
 
@@ -74,7 +48,7 @@ def read_input(
 ) -> Iterator[Any]:
     """The sentences, or the scores, of files. `on_pause` is called whenever a terminal or a pipe keeps it waiting."""
     for path in paths:
-        name, lines = name_of(path), read_lines(path, encoding)
+        name, lines = name_of(path), read_lines(path, encoding, cut=kind != "conllu")
         if not (on_pause and is_live(path)):
             yield from READERS[kind](lines, name)
             continue
@@ -83,3 +57,13 @@ def read_input(
             yield from split_sentences(live, name, lambda line: (typed or ends_sentence(line)) and live.paused())  # noqa: B023
         else:
             yield from READERS[kind](live, name)
+
+
+def check_input(paths: Iterable[Path], kind: str, encoding: str) -> None:
+    """Raise now what reading these files would raise late in a long run.
+
+    Any text is good as text. Scores take longer to read than to parse, so only their encoding is checked.
+    """
+    for path in (path for path in paths if name_of(path) != STDIN and path.is_file()):
+        is_structured = kind in ("tagged", "conllu")
+        deque(read_input([path], kind, encoding) if is_structured else read_lines(path, encoding, cut=True), 0)

@@ -1,15 +1,17 @@
 """Jigg's XML, which ccg2lambda reads. Sentences and tokens count from 0."""
 
 import re
-from functools import cache
+from functools import cache, partial
 from xml.etree.ElementTree import Element
 
 from ccgnum.errors import CcgnumError
 from ccgnum.formats.markup import DECLARATION, escape, escape_all
-from ccgnum.formats.nodes import Node, assemble, exported, identifier, peer_name, rooted
+from ccgnum.formats.nodes import Node, assemble, exported, peer_name, rooted
+from ccgnum.formats.records import analysed, identifier
 from ccgnum.grammar.category import Category
 from ccgnum.grammar.derivation import Step
 from ccgnum.parse import Parse, Status
+from ccgnum.text.sentence import Place
 
 HEAD, TAIL = DECLARATION + "<root>\n<document>\n<sentences>\n", "</sentences>\n</document>\n</root>\n"
 
@@ -62,33 +64,29 @@ def write_all(parse: Parse) -> str:
     return f"<sentence>\n<tokens>\n{''.join(pieces)}</sentence>\n"
 
 
-def parses(sentence: Element, number: int) -> list[Parse]:
+def _derivation(tokens: dict[str, dict[str, str]], ccg: Element) -> Parse:
+    spans, stack = {span.attrib["id"]: span.attrib for span in ccg}, ccg.attrib["root"].split()[::-1]
+    nodes: list[Node] = []
+    while stack:
+        if len(nodes) > len(spans):
+            raise CcgnumError("the spans don't form a tree")
+        span = spans[stack.pop()]
+        category, children = Category(span["category"].replace("=true]", "]")), span.get("child", "").split()
+        token = {} if children else tokens[span["terminal"]]
+        word, pos, lemma = token.get("surf", token.get("word", "")), token.get("pos", ""), token.get("base", "")
+        nodes.append(Node(category, len(children), span.get("rule", ""), word, pos, lemma))
+        stack += reversed(children[:2])
+    parse = assemble(nodes)
+    parse.score = float(ccg.attrib["score"]) if "score" in ccg.attrib else None
+    return parse
+
+
+def parses(sentence: Element, number: int, place: Place) -> list[Parse]:
     tokens = {token.attrib["id"]: token.attrib for token in sentence.iter("token")}
     name = sentence.get("id") or next(iter(tokens), "").rpartition("_")[0]
-    own = (
-        name[2:] if name.startswith("s_") else str(int(name[1:]) + 1 if re.fullmatch(r"s[0-9]{1,18}", name) else number)
-    )
-    found = []
-    for rank, ccg in enumerate(sentence.iter("ccg"), 1):
-        spans, stack = {span.attrib["id"]: span.attrib for span in ccg}, ccg.attrib["root"].split()[::-1]
-        nodes: list[Node] = []
-        while stack:
-            if len(nodes) > len(spans):
-                raise CcgnumError("the spans don't form a tree")
-            span = spans[stack.pop()]
-            category, children = Category(span["category"].replace("=true]", "]")), span.get("child", "").split()
-            token = {} if children else tokens[span["terminal"]]
-            word = token.get("surf", token.get("word", ""))
-            nodes.append(
-                Node(category, len(children), span.get("rule", ""), word, token.get("pos", ""), token.get("base", ""))
-            )
-            stack += reversed(children)
-        found.append(parse := assemble(nodes))
-        parse.id, parse.rank, parse.score = (
-            identifier(own),
-            rank,
-            float(ccg.attrib["score"]) if "score" in ccg.attrib else None,
-        )
-    return found or [
-        Parse([], [], [], status=Status.SKIPPED, id=identifier(own), reason=sentence.get("skipped", "no parse"))
-    ]
+    counted = int(name[1:]) + 1 if re.fullmatch(r"s[0-9]{1,17}", name) else number
+    found = [analysed(partial(_derivation, tokens), ccg, place) for ccg in sentence.iter("ccg")]
+    found = found or [Parse.skipped(" ".join(sentence.get("skipped", "no parse").split()), "", place)]
+    for rank, parse in enumerate(found, 1):
+        parse.id, parse.rank = identifier(name[2:]) if name.startswith("s_") else counted, rank
+    return found

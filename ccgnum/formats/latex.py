@@ -59,6 +59,6 @@ def _tabular(band: Band, title: str) -> str:
 
 
 def write(parse: Parse) -> str:
-    title = " ".join(caption(parse).split())
+    title = caption(parse)
     tabulars = "".join(_tabular(band, title) for band in bands(parse, _WIDEST))
     return tabulars or f"\\begin{{ccgpage}}{_escape(title)}\\end{{ccgpage}}\n"

@@ -32,7 +32,8 @@ def columns(text: str) -> int:
 
 
 def caption(parse: Parse) -> str:
-    text = f"ID={parse.id}" + ("" if parse.status is Status.COMPLETE else f" {parse.status} {parse.reason}".rstrip())
+    status = "" if parse.status is Status.COMPLETE else parse.status
+    text = " ".join(f"ID={parse.id} {status} {parse.reason}".split())
     return text if parse.probability is None else f"{text} rank {parse.rank}, probability {parse.probability:.4g}"
 
 
@@ -63,8 +64,8 @@ def _levels(trees: list[Tree]) -> list[list[Tree]]:
         if height > len(levels):
             levels.append([])
         if height:
-            levels[height - 1].insert(0, node)
-    return levels
+            levels[height - 1].append(node)
+    return [level[::-1] for level in levels]
 
 
 def bands(parse: Parse, width: int | None = None) -> Iterator[Band]:

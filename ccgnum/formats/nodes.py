@@ -9,21 +9,33 @@ from functools import cache
 from typing import NamedTuple
 
 from ccgnum.errors import CcgnumError
+from ccgnum.formats.records import joined
 from ccgnum.grammar.category import Category, conjoined, functor, skeleton
 from ccgnum.grammar.derivation import FRAGMENTS, Step, step
 from ccgnum.grammar.rules import COORDINATORS, Rule
-from ccgnum.parse import Parse, Status
+from ccgnum.parse import NO_POS, Parse, Status
 
 _RENAMED = {Rule.COORDINATION: Rule.BACKWARD_APPLICATION}
 
 
 def rooted(parse: Parse) -> list[Step]:
+    """One tree, even for fragments."""
     if parse.status is not Status.FRAGMENTS:
         return parse.steps
     steps = []
     for at, tree in enumerate(parse.trees, 1):
         steps += [Step(FRAGMENTS, Rule.FRAGMENTS, 2 if at < len(parse.trees) else 1), *tree.steps()]
     return steps
+
+
+def unrooted(steps: list[Step]) -> list[Step]:
+    """Without the FRAGMENTS nodes at the top."""
+    kept, wanted = [], 0  # how many more nodes the current fragment has
+    for node in steps:
+        if wanted or node.category != FRAGMENTS or not node.arity:
+            kept.append(node)
+            wanted += node.arity - bool(wanted)
+    return kept
 
 
 @cache
@@ -85,29 +97,31 @@ def _with_conjuncts(nodes: Sequence[Node]) -> list[Category]:
     return categories
 
 
+def _check(nodes: Sequence[Node]) -> None:
+    trees = 0
+    for node in reversed(nodes):
+        if not 0 <= node.children <= min(trees, 2):
+            raise CcgnumError("each inner node of a derivation needs one child or two")
+        if not node.children and not node.word.strip():
+            raise CcgnumError("a leaf has no word")
+        trees += 1 - node.children
+    if not trees:
+        raise CcgnumError("a derivation has no words")
+
+
 def assemble(found: Iterable[Node]) -> Parse:
     """From the nodes of one tree or several, in preorder."""
     nodes, steps = list(found), []
     stack: list[Category] = []
+    _check(nodes)
     for node, category in zip(reversed(nodes), reversed(_with_conjuncts(nodes)), strict=True):
-        if not 0 <= node.children <= min(len(stack), 2):
-            raise CcgnumError(f"a node has {node.children} children; in a derivation it has one or two")
-        if not node.children and node.word.split() != [node.word]:
-            raise CcgnumError(f"{node.word!r} is not a token: it must not be empty or hold white space")
         steps.append(step(category, *(stack.pop() for _ in range(node.children))))
         stack.append(category)
-    if not nodes:
-        raise CcgnumError("a derivation has no words")
     leaves = [node for node in nodes if not node.children]
-    parse = Parse(
-        [leaf.word for leaf in leaves], [leaf.pos or "XX" for leaf in leaves], [leaf.category for leaf in leaves]
-    )
-    parse.steps = [each for each in reversed(steps) if each.category != FRAGMENTS or not each.arity]
+    words, pos = [joined(leaf.word) for leaf in leaves], [joined(leaf.pos) or NO_POS for leaf in leaves]
+    parse = Parse(words, pos, [leaf.category for leaf in leaves])
+    parse.steps = unrooted(steps[::-1])
     parse.status = Status.COMPLETE if len(stack) == 1 and len(parse.steps) == len(steps) else Status.FRAGMENTS
-    if all(leaf.lemma for leaf in leaves):
-        parse.lemmas = [leaf.lemma for leaf in leaves]
+    if all(lemmas := [joined(leaf.lemma) for leaf in leaves]):
+        parse.lemmas = lemmas
     return parse
-
-
-def identifier(text: str) -> int | str:
-    return int(text) if text.isascii() and text.isdecimal() and len(text) < 19 else text

@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
-from ccgnum.errors import CcgnumError, InputError
-from ccgnum.formats.nodes import Node, assemble, exported, identifier, rooted
-from ccgnum.grammar.category import Category
+from ccgnum.errors import CcgnumError, Refusal
+from ccgnum.formats import prolog_terms
+from ccgnum.formats.nodes import Node, assemble, exported, rooted
+from ccgnum.formats.prolog_terms import Term, atom, quoted, text_of, unquoted
+from ccgnum.formats.records import analysed, identifier
+from ccgnum.grammar.category import Category, functor
 from ccgnum.grammar.derivation import Step, endings
 from ccgnum.grammar.rules import Rule
 from ccgnum.parse import Parse, Status
@@ -19,31 +23,24 @@ HEAD = (
 )
 TAIL = ""
 _MARKS = {".": "period", ",": "comma", ":": "colon", ";": "semicolon"}
-_NAMES = {"bx": "bxc", "fx": "fxc", "gfx": "gfxc", "fragments": "fragments"}
+_NAMES = {"bx": "bxc", "fx": "fxc", "gfx": "gfxc"}
 _SKIPPED = re.compile(r"% ID=(\S+) skipped: (.*)")
-_PIECE = re.compile(r"'(?:[^'\\]|\\.|'')*'|[a-z]\w*\(|[()\[\],]|%.*|[^\s()\[\],']+|\S")
-
-
-def _quoted(text: str) -> str:
-    return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'"
-
-
-def _atom(text: str) -> str:
-    return text if re.fullmatch(r"[a-z]\w*|[0-9]+", text, re.ASCII) else _quoted(text)
 
 
 @cache
 def _category(category: Category) -> str:
+    if conjunct := category.conjunct:
+        return _category(functor(conjunct, "\\", conjunct))
     if category.slash:
         return f"({_category(category.result)}{category.slash}{_category(category.argument)})"
-    return _MARKS.get(category) or category.name.lower() + f":{_atom(category.feature)}" * bool(category.feature)
+    return _MARKS.get(category) or category.name.lower() + f":{atom(category.feature)}" * bool(category.feature)
 
 
 @cache
 def _opening(node: Step, last_child: Step | None) -> list[str]:
     """A line for each term that the node opens."""
     category, rule, arity, _ = exported(node)
-    name, child = _category(category), _category(exported(last_child).category) if last_child else ""
+    name, child = _category(category), _category(last_child.category) if last_child else ""
     if arity == 1:
         return [f"lx({name}, {child},"]
     if rule is Rule.CONJUNCTION:
@@ -56,8 +53,8 @@ def _opening(node: Step, last_child: Step | None) -> list[str]:
 def write(parse: Parse) -> str:
     if parse.status is Status.SKIPPED:
         return f"% ID={parse.id} skipped: {' '.join(parse.reason.split())}\n\n"
-    steps, lines, depths = rooted(parse), [f"ccg({_atom(str(parse.id))},"], [0]
-    columns = (_quoted("\n".join(column))[1:-1].split("\n") for column in (parse.tokens, parse.lemmas, parse.pos))
+    steps, lines, depths = rooted(parse), [f"ccg({atom(str(parse.id))},"], [0]
+    columns = (quoted("\n".join(column))[1:-1].split("\n") for column in (parse.tokens, parse.lemmas, parse.pos))
     words = zip(*columns, endings(steps), strict=True)
     for at, node in enumerate(steps):
         depth = depths[-1]
@@ -75,49 +72,31 @@ def write(parse: Parse) -> str:
     return "\n".join(lines)[:-1] + ").\n\n"
 
 
-class _Term(NamedTuple):
-    """An argument is a list of pieces of text and of terms. Brackets and lists are terms named "(" and "["."""
-
-    name: str
-    arguments: list[list[Any]]
-
-
-def _text(pieces: list[Any]) -> str:
-    return "".join(each if isinstance(each, str) else f"({','.join(map(_text, each.arguments))})" for each in pieces)
-
-
-def _unquoted(pieces: list[Any]) -> str:
-    text = _text(pieces)
-    return re.sub(r"\\(.)|'(')", lambda match: match[1] or match[2], text[1:-1]) if text[:1] == "'" else text
-
-
 def _read_category(pieces: list[Any]) -> Category:
-    text = re.sub(r":(?:[A-Z_]\w*|'([^']*)')", lambda match: f"[{match[1]}]" if match[1] else "", _text(pieces))
+    text = re.sub(r":(?:[A-Z_]\w*|'([^']*)')", lambda match: f"[{match[1]}]" if match[1] else "", text_of(pieces))
     for mark, name in _MARKS.items():
         text = re.sub(rf"\b{name}\b", mark, text)
     return Category(text.replace("'", "").replace("semi", ";") if "semi" in text or "'" in text else text)
 
 
-def _children(term: _Term) -> list[_Term]:
+def _children(term: Term) -> list[Term]:
     terms = (each[0] for each in term.arguments[1:] if len(each) == 1)
-    return [each for each in terms if isinstance(each, _Term) and each.name not in "(["]
+    return [each for each in terms if isinstance(each, Term) and each.name not in "(["]
 
 
-def _nodes(root: _Term) -> Iterator[Node]:
+def _nodes(root: Term) -> Iterator[Node]:
     stack = [root]
     while stack:
         term = stack.pop()
         name, category, children = term.name, _read_category(term.arguments[0]), _children(term)
         if name == "t":
             _, word, *rest = term.arguments
-            if rest and isinstance(rest[0][0], _Term):
-                facts = {_text(each[:1]).partition(":")[0]: _unquoted(each[1:]) for each in rest[0][0].arguments}
+            if rest and isinstance(rest[0][0], Term):
+                facts = {text_of(each[:1]).partition(":")[0]: unquoted(each[1:]) for each in rest[0][0].arguments}
                 lemma, pos = facts.get("lemma", ""), facts.get("pos", "")
             else:
-                lemma, pos, *_ = *map(_unquoted, rest), "", ""
-            yield Node(
-                category, 0, "", "~".join(_unquoted(word).split()), "~".join(pos.split()), "~".join(lemma.split())
-            )
+                lemma, pos, *_ = *map(unquoted, rest), "", ""
+            yield Node(category, 0, "", unquoted(word), pos, lemma)
             continue
         if name == "lx" and [child.name for child in children] == ["lp"]:  # depccg's way with a mark on the left
             name, children = "lp", _children(children[0])
@@ -125,41 +104,26 @@ def _nodes(root: _Term) -> Iterator[Node]:
         stack += reversed(children)
 
 
-def read(lines: Iterable[str], source: str) -> Iterator[Parse]:
-    """A term that has the number of the one before and the same words is a runner-up."""
-    stack: list[_Term] = []
-    last, start = Parse([], [], []), 0
-    for number, line in enumerate(lines, 1):
-        if not stack and (skipped := _SKIPPED.match(line)):
-            yield Parse([], [], [], status=Status.SKIPPED, id=identifier(skipped[1]), reason=skipped[2])
-        for piece in _PIECE.findall(line):
-            if not stack:
-                if piece == "ccg(":
-                    stack, start = [_Term("ccg", [[]])], number
-            elif piece == "," and stack[-1].arguments[-1]:  # where an argument should start, it is a category
-                stack[-1].arguments.append([])
-            elif piece[-1] in "([" and piece[0] != "%":
-                stack[-1].arguments[-1].append(term := _Term(piece[:-1] or piece, [[]]))
-                stack.append(term)
-            elif piece in ")]":
-                term = stack.pop()
-                if not stack:
-                    parse = _parse(term, source, start)
-                    parse.rank = last.rank + 1 if (parse.id, parse.tokens) == (last.id, last.tokens) else 1
-                    yield (last := parse)
-            elif piece[0] != "%":
-                stack[-1].arguments[-1].append(piece)
-    if stack:
-        raise InputError(source, start, "this term's brackets don't balance")
-
-
-def _parse(term: _Term, source: str, line: int) -> Parse:
+def _parse(term: Term) -> Parse:
     try:
         (tree,) = _children(term)
-        parse = assemble(_nodes(tree))
-        parse.id, parse.place = identifier(_unquoted(term.arguments[0])), Place(source, line, 1)
-    except CcgnumError as error:
-        raise InputError(source, line, error) from None
-    except (ValueError, IndexError, RecursionError):
-        raise InputError(source, line, "expected ccg(NUMBER, DERIVATION)") from None
-    return parse
+        return assemble(_nodes(tree))
+    except CcgnumError:
+        raise
+    except RecursionError:
+        raise Refusal("a category is nested too deeply") from None
+    except (ValueError, IndexError):
+        raise CcgnumError("expected ccg(NUMBER, DERIVATION)") from None
+
+
+def read(lines: Iterable[str], source: str) -> Iterator[Parse]:
+    """A term that has the number of the one before and the same words is a runner-up."""
+    last = Parse([], [], [])
+    for line, found in prolog_terms.read(lines, source, "ccg"):
+        if isinstance(found, Term):
+            parse = analysed(_parse, found, Place(source, line, 1))
+            parse.id = identifier(unquoted([each for each in found.arguments[0] if isinstance(each, str)]))
+            parse.rank = last.rank + 1 if (parse.id, parse.tokens) == (last.id, last.tokens) else 1
+            yield (last := parse)
+        elif skipped := _SKIPPED.match(found):
+            yield replace(Parse.skipped(skipped[2].strip(), "", Place(source, line, 1)), id=identifier(skipped[1]))

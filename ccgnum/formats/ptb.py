@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ccgnum.errors import InputError
+from ccgnum.formats.records import joined
 from ccgnum.text.escapes import unescape
 
-_PIECE = re.compile(
-    r"[()]|[^\s()]+(?:[\u00a0\u2000-\u200a\u202f]+[^\s()]+)*"
-)  # a word may have a thin or no-break space inside
+# A word may have a thin or a no-break space inside.
+_PIECE = re.compile(r"[()]|[^\s()]+(?:[\u00a0\u2000-\u200a\u202f]+[^\s()]+)*")
 
 
 @dataclass(eq=False)
@@ -37,10 +37,12 @@ def _node(label: str, parts: list[Node | str]) -> Node | None:
     if len(children) < len(parts):
         if len(parts) > 1:
             return None
-        word = "~".join(str(parts[0]).split())
-        return Node(label, word=word if label == "-NONE-" else unescape(word.replace("\\/", "/").replace("\\*", "*")))
+        word = joined(str(parts[0]))
+        return Node(
+            joined(label), word=word if label == "-NONE-" else unescape(word.replace("\\/", "/").replace("\\*", "*"))
+        )
     name, *rest = re.split(r"[-=]", label)
-    link = re.search(r"-(\d+)", label)
+    link = re.search(r"-(\d{1,9})", label)
     return Node(name, children, frozenset(rest), int(link[1]) if link else -1, "=" in label)
 
 
@@ -49,7 +51,7 @@ def read(lines: Iterable[str], source: str) -> Iterator[tuple[int, Node]]:
     stack: list[list[Node | str]] = []
     first = 0
     for number, line in enumerate(lines, 1):
-        if not stack and line.startswith(("*x*", "#")):
+        if not stack and line.lstrip().startswith(("*x*", "#", ";")):
             continue
         for piece in _PIECE.findall(line):
             if piece == "(":

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from ccgnum.errors import CcgnumError, InputError
+from ccgnum.errors import CcgnumError
+from ccgnum.formats import records
 from ccgnum.grammar.category import Category
 from ccgnum.parse import Parse
 from ccgnum.text.escapes import unescape
-from ccgnum.text.sentence import Place
 
 _BAR = "-BAR-"
 
@@ -17,24 +17,25 @@ def fields(item: str) -> list[str]:
     return [(item[0] + word).replace(_BAR, "|"), *rest]
 
 
+def is_comment(line: str) -> bool:
+    return records.is_comment(line) and "|" not in line.split(None, 1)[0]
+
+
+def _sentence(line: str) -> Parse:
+    parse = Parse([], [], [])
+    for item in line.split():
+        if len(parts := fields(item)) < 3 or not parts[1]:
+            raise CcgnumError(f"'{item}' is not word|POS|category")
+        parse.tokens.append(unescape(parts[0]))
+        parse.pos.append(parts[1].replace(_BAR, "|"))
+        parse.supertags.append(Category(parts[2]))
+    return parse
+
+
 def read(lines: Iterable[str], source: str) -> Iterator[Parse]:
-    count = 0
-    for number, line in enumerate(lines, 1):
-        items = line.split()
-        if not items or (line.startswith("#") and "|" not in items[0]):
-            continue
-        count += 1
-        parse = Parse([], [], [], id=count, place=Place(source, number, 1))
-        for item in items:
-            try:
-                parts = fields(item)
-                if len(parts) < 3 or not parts[1]:
-                    raise CcgnumError(f"'{item}' is not word|POS|category")
-                parse.supertags.append(Category(parts[2]))
-            except CcgnumError as error:
-                raise InputError(source, number, error) from None
-            parse.tokens.append(unescape(parts[0]))
-            parse.pos.append(parts[1])
+    for count, (line, place) in enumerate(records.filled_lines(lines, source, is_comment), 1):
+        parse = records.analysed(_sentence, line, place)
+        parse.id = count
         yield parse
 
 
@@ -47,4 +48,4 @@ def write(parse: Parse) -> str:
         )
         return "\n".join(rows) + "\n\n"
     items = zip(parse.tokens, parse.pos, parse.supertags, strict=True)
-    return " ".join(f"{word.replace('|', _BAR)}|{pos}|{category}" for word, pos, category in items) + "\n"
+    return " ".join(f"{word.replace('|', _BAR)}|{pos.replace('|', _BAR)}|{tag}" for word, pos, tag in items) + "\n"

@@ -1,7 +1,9 @@
 """Derivations as SVG. The text is monospaced, so that its width is known."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from tempfile import SpooledTemporaryFile
 from typing import NamedTuple
 
 from ccgnum.formats.layout import GAP, Band, bands, caption
@@ -10,6 +12,7 @@ from ccgnum.parse import Parse
 
 COLUMN, ROW, MARGIN = 8, 26, 8  # in pixels
 STYLE = 'font-family="monospace" font-size="13" text-anchor="middle"'
+_HELD_BYTES = 1 << 22
 _SIZE = re.compile(rb'<svg width="(\d+)" height="(\d+)"')
 
 
@@ -54,16 +57,27 @@ def write(parse: Parse) -> str:
     return f'<svg width="{max(width, 7 * len(title) + MARGIN)}" height="{height + MARGIN}">{heading}{content}</svg>\n'
 
 
-def document(records: bytes) -> bytes:
-    """The drawings, one under another. Its size comes first, so it can't be written until they are all there."""
-    pieces, widest, y = [], 1, 0
-    for record in records.splitlines(keepends=True):
-        size = _SIZE.match(record)
-        assert size
-        pieces.append(b'<svg y="%d"%b' % (y, record[4:]))
-        widest, y = max(widest, int(size[1])), y + int(size[2])
-    opening = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{widest}" height="{y}" viewBox="0 0 {widest} {y}" {STYLE} '
-        'color="black">\n<rect width="100%" height="100%" fill="white"/>\n'
-    )
-    return b"".join([opening.encode(), *pieces, b"</svg>\n"])
+@contextmanager
+def document(write: Callable[[bytes], object]) -> Iterator[Callable[[bytes], None]]:
+    """The drawings, one under another. The picture's size comes first, so they wait in a temporary file."""
+    widest, y = 1, 0
+    with SpooledTemporaryFile(_HELD_BYTES) as held:
+
+        def add(records: bytes) -> None:
+            nonlocal widest, y
+            for record in records.splitlines(keepends=True):
+                size = _SIZE.match(record)
+                assert size
+                held.write(b'<svg y="%d"%b' % (y, record[4:]))
+                widest, y = max(widest, int(size[1])), y + int(size[2])
+
+        yield add
+        opening = (
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{widest}" height="{y}" viewBox="0 0 {widest} {y}" {STYLE} '
+            'color="black">\n<rect width="100%" height="100%" fill="white"/>\n'
+        )
+        write(opening.encode())
+        held.seek(0)
+        while block := held.read(_HELD_BYTES):
+            write(block)
+        write(b"</svg>\n")

@@ -8,6 +8,7 @@ import numpy as np
 
 from ccgnum.errors import CcgnumError, InputError
 from ccgnum.files import PathLike, name_of, read_lines
+from ccgnum.formats.records import is_comment
 from ccgnum.jit import Floats
 
 
@@ -25,13 +26,17 @@ def read_vectors(path: PathLike, limit: int | None = None, encoding: str = "utf-
         fields = [field for field in line.replace("\t", " ").split(" ") if field]  # a word may be a no-break space
         if not fields or (not rows and len(fields) == 2 and "".join(fields).isdecimal()):
             continue
-        size = size or max(len(fields) - 1, 1)
+        width = size or max(len(fields) - 1, 1)
         try:
-            row = np.array(fields[-size:], np.float32)
+            with np.errstate(over="ignore"):
+                row = np.array(fields[-width:], np.float32)
         except ValueError:
             row = np.array([np.nan])
-        if len(fields) <= size or not np.isfinite(row).all():
-            raise InputError(source, number, f"expected a word and then {size} numbers")
+        if len(fields) <= width or not np.isfinite(row).all():
+            if is_comment(line) and not fields[-1][-1].isdigit():  # "#" is a word too
+                continue
+            raise InputError(source, number, f"expected a word and then {width} numbers")
+        size = width
         words.append(" ".join(fields[:-size]))
         rows.append(row)
         if len(words) == limit:

@@ -12,20 +12,18 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from ccgnum.errors import CcgnumError
+from ccgnum.formats.names import OUTPUTS
 
 if TYPE_CHECKING:
     from ccgnum.parse import Parse
 
-FORMATS = tuple(
-    "deriv auto auto-extended json deps supertags conll ptb xml jigg-xml prolog html svg latex lambda".split()
-)
 _MODULES = {"ptb": "brackets", "lambda": "logic"}
 _NEED_NO_DERIVATION = ("supertags", "json")
 
 
 def _module(format: str) -> ModuleType:
-    if format not in FORMATS:
-        raise CcgnumError(f"there is no format '{format}'; choose from {', '.join(FORMATS)}")
+    if format not in OUTPUTS:
+        raise CcgnumError(f"there is no format '{format}'; choose from {', '.join(OUTPUTS)}")
     return import_module(f"ccgnum.formats.{_MODULES.get(format, format.replace('-', '_'))}")
 
 
@@ -47,9 +45,8 @@ def document(format: str, write: Callable[[bytes], object]) -> Iterator[Callable
     """Takes records, and gives `write` the whole document."""
     module = _module(format)
     if hasattr(module, "document"):
-        held: list[bytes] = []
-        yield held.append
-        write(module.document(b"".join(held)))
+        with module.document(write) as add:
+            yield add
     else:
         write(getattr(module, "HEAD", "").encode())
         yield write

@@ -8,7 +8,8 @@ from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 from ccgnum.errors import CcgnumError, InputError
 from ccgnum.formats import jigg_xml
 from ccgnum.formats.markup import DECLARATION, escape, escape_all
-from ccgnum.formats.nodes import Node, assemble, exported, identifier, peer_name, rooted
+from ccgnum.formats.nodes import Node, assemble, exported, peer_name, rooted
+from ccgnum.formats.records import analysed, identifier, rank
 from ccgnum.grammar.category import Category
 from ccgnum.grammar.derivation import Step, endings
 from ccgnum.parse import Parse, Status
@@ -42,15 +43,19 @@ def _node(element: Element) -> Node:
     return Node(Category(given["cat"]), len(element) or -1, given.get("type", ""))
 
 
-def _parses(element: Element, number: int) -> list[Parse]:
+def _derivation(ccg: Element) -> Parse:
+    return assemble(_node(each) for each in ccg.iter() if each is not ccg)
+
+
+def _parses(element: Element, number: int, place: Place) -> list[Parse]:
     """Of an element that has just ended, if it holds a sentence."""
     if element.tag == "sentence":
-        return jigg_xml.parses(element, number)
+        return jigg_xml.parses(element, number, place)
     if element.tag == "skipped":
-        parse = Parse([], [], [], status=Status.SKIPPED, reason=element.get("reason", ""))
+        parse = Parse.skipped(" ".join(element.get("reason", "").split()), "", place)
     elif element.tag == "ccg" and "root" not in element.attrib:
-        parse = assemble(_node(each) for each in element.iter() if each is not element)
-        parse.rank = int(element.get("id", 1)) if "sentence" in element.attrib else 1
+        parse = analysed(_derivation, element, place)
+        parse.rank = rank(element.get("id", 1)) if "sentence" in element.attrib else 1
     else:
         return []
     parse.id = identifier(element.get("sentence", str(number)))
@@ -60,18 +65,23 @@ def _parses(element: Element, number: int) -> list[Parse]:
 def read(lines: Iterable[str], source: str) -> Iterator[Parse]:
     parser: XMLPullParser[Element] = XMLPullParser(["end"])
     sentences = number = 0
+
+    def ended() -> Iterator[Parse]:
+        nonlocal sentences
+        for _, element in parser.read_events():  # type: ignore[misc]
+            assert isinstance(element, Element)
+            for parse in _parses(element, sentences + 1, Place(source, number, 1)):
+                sentences += parse.rank == 1
+                element.clear()
+                yield parse
+
     try:
-        for number, line in dropwhile(lambda pair: not pair[1].strip(), enumerate(lines, 1)):
-            parser.feed(line + "\n")
-            for _, element in parser.read_events():  # type: ignore[misc]
-                assert isinstance(element, Element)
-                for parse in _parses(element, sentences + 1):
-                    sentences += parse.rank == 1
-                    parse.place = Place(source, number, 1)
-                    element.clear()
-                    yield parse
+        for number, line in dropwhile(lambda pair: not pair[1].strip(), enumerate(lines, 1)):  # noqa: B007
+            parser.feed(line.lstrip() + "\n")
+            yield from ended()
         if number:
             parser.close()
+            yield from ended()  # the parser may hold back the end of its input
     except InputError:
         raise
     except KeyError as error:

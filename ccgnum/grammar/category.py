@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any, ClassVar
 
-from ccgnum.errors import CcgnumError
+from ccgnum.errors import CcgnumError, Refusal, check_size
 
 MAX_LENGTH = 400  # characters; bounds the recursion over a category, too
+_LONGEST_BUILT = 3 * MAX_LENGTH  # each modifier of a modifier doubles a category, so building needs a bound as well
 PUNCTUATION = frozenset({",", ".", ";", ":", "LRB", "RRB", "LQU", "RQU"})
 
 
@@ -33,7 +34,8 @@ class Category(str):
     conjunct: Category | None
 
     def __new__(cls, text: str) -> Category:
-        return cls._known.get(text) or _read(text)
+        known = cls._known.get(text)
+        return known if known and len(known) <= MAX_LENGTH else _read(text)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Category, (str(self),)
@@ -71,6 +73,10 @@ class Category(str):
             yield from self.argument.parts()
 
 
+def check_length(category: str) -> None:
+    check_size(len(category), "characters in a category", MAX_LENGTH)
+
+
 def atom(name: str, feature: str = "") -> Category:
     return Category._intern(f"{name}[{feature}]" if feature else name, name=name, feature=feature)
 
@@ -78,6 +84,8 @@ def atom(name: str, feature: str = "") -> Category:
 @cache
 def functor(result: Category, slash: str, argument: Category) -> Category:
     text = slash.join(f"({part})" if part.slash else part for part in (result, argument))
+    if len(text) > _LONGEST_BUILT:
+        check_length(text)
     return Category._intern(text, result=result, slash=slash, argument=argument)
 
 
@@ -130,14 +138,16 @@ _PIECE = re.compile(r"([A-Za-z][A-Za-z0-9]*|[,.;:])(?:\[([^\[\]()/\\\s|]+)\]|:([
 
 @lru_cache(maxsize=1 << 12)
 def _read(text: str) -> Category:
-    if len(text) > MAX_LENGTH:
-        raise CcgnumError(f"a category of {len(text)} characters is past the limit of {MAX_LENGTH}")
-    plain = _INDEX.sub("", text.strip())
+    check_length(plain := _INDEX.sub("", text.strip()))
     try:
         category = _read_pieces(plain.removesuffix("[conj]"))
+    except Refusal:
+        raise
     except (IndexError, ValueError):
         raise CcgnumError(f"'{text}' is not a category") from None
-    return conjoined(category) if plain.endswith("[conj]") else category
+    category = conjoined(category) if plain.endswith("[conj]") else category
+    check_length(category)
+    return category
 
 
 def _read_pieces(text: str) -> Category:

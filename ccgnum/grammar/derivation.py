@@ -94,6 +94,14 @@ def endings(steps: Sequence[Step]) -> list[int]:
     return counts
 
 
+def depth(steps: Sequence[Step]) -> int:
+    """The most nodes on a path from a root to a word."""
+    heights: list[int] = []
+    for node in reversed(steps):
+        heights.append(1 + max((heights.pop() for _ in range(node.arity)), default=0))
+    return max(heights)
+
+
 def attachments(steps: Sequence[Step]) -> list[int]:
     """For each word that starts a right child, where its left sibling starts; -1 for the first word of a tree.
 

@@ -16,11 +16,12 @@ from ccgnum.errors import CcgnumError
 from ccgnum.grammar import wiring
 from ccgnum.grammar.category import Category, unify
 from ccgnum.grammar.derivation import Step
-from ccgnum.grammar.rules import Rule, head_child
-from ccgnum.jit import Floats, Ints
+from ccgnum.grammar.rules import BACKWARD, FORWARD, Rule, head_child
+from ccgnum.jit import Floats, Ints, Mask
 
 Root = str | Sequence[str] | None
 MAX_SYMBOLS = 12_000  # the table of pairs grows with the square
+MAX_COST = 1000
 UNARY = -1  # in place of a right child
 
 
@@ -58,6 +59,29 @@ class Grammar:
     rule_names: Sequence[Rule]
     rule_kinds: Ints  # of each rule, an index into `rule_names`
     root_cost: Floats
+
+    def is_sound(self) -> bool:
+        """Whether every index is in range, and each rule's categories have the shapes that its name promises."""
+        left, right, result, cost = self.rules
+        count, roots = len(self.symbols), self.root_cost[self.root_cost != np.inf]
+        ranges = [(left, 0, count), (right, UNARY, count), (result, 0, count), (cost, 0, MAX_COST)]
+        ranges += [(roots, 0, MAX_COST), (self.rule_kinds, 0, len(self.rule_names))]
+        if not (0 < self.lexical <= count <= MAX_SYMBOLS and all(((a <= x) & (x < b)).all() for x, a, b in ranges)):
+            return False
+
+        def named(*rules: Rule) -> Mask:
+            return np.array([name in rules for name in self.rule_names], bool)[self.rule_kinds]
+
+        slash = np.array(["\\" if each.conjunct else each.slash for each in self.symbols])  # as X\X stands for X[conj]
+        backward = np.array([each.slash == "\\" for each in self.symbols])
+        return bool(
+            (np.diff(right.astype(int) * count + left) >= 0).all()
+            and (named(Rule.TYPE_RAISING, Rule.TYPE_CHANGING) == (right == UNARY)).all()
+            and not named(Rule.WORD, Rule.FRAGMENTS, Rule.UNKNOWN).any()
+            and (slash[left[named(*FORWARD)]] == "/").all()
+            and backward[right[named(*BACKWARD)]].all()
+            and (slash[result[named(Rule.CONJUNCTION)]] == "\\").all()
+        )
 
     @cached_property
     def tags(self) -> list[Category]:

@@ -9,18 +9,20 @@ import hashlib
 import pickle
 import tempfile
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.metadata import version
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import orjson
 
 from ccgnum.errors import CcgnumError, missing_extra
-from ccgnum.files import replacing
+from ccgnum.files import name_of
 from ccgnum.formats.writers import as_document
 from ccgnum.job import Job
 from ccgnum.model import locate
+from ccgnum.saving import replacing
 
 try:
     from distributed import Client, KilledWorker, WorkerPlugin, get_worker
@@ -48,17 +50,6 @@ def _work(job: Job, before: int, shard: bytes) -> tuple[bytes, Counter[str]]:
     return job._replace(model=str(get_worker().plugins[job.model].path)).run(before, pickle.loads(shard))
 
 
-def _shards(items: Iterable[Any], size: int) -> Iterator[list[Any]]:
-    shard = []
-    for item in items:
-        shard.append(item)
-        if len(shard) == size:
-            yield shard
-            shard = []
-    if shard:
-        yield shard
-
-
 def _claim(folder: Path, run: object) -> None:
     """A folder holds the shards of one run, which its manifest describes."""
     manifest, description = folder / MANIFEST, orjson.dumps(run, option=orjson.OPT_INDENT_2)
@@ -74,7 +65,7 @@ def _claim(folder: Path, run: object) -> None:
 
 def run(
     job: Job,
-    items: Iterable[Any],
+    items: Iterator[Any],
     sources: tuple[Sequence[Path], str, str],
     address: str,
     folder: Path,
@@ -88,7 +79,7 @@ def run(
     inputs = []
     for path in files:
         with path.open("rb") as file:
-            inputs.append([str(path), hashlib.file_digest(file, "sha256").hexdigest()])
+            inputs.append([name_of(path), hashlib.file_digest(file, "sha256").hexdigest()])
     try:
         client = Client(address)
     except (OSError, ValueError) as error:
@@ -111,7 +102,7 @@ def run(
         )
         client.register_plugin(model)
         found = 0
-        for number, shard in enumerate(_shards(items, size)):
+        for number, shard in enumerate(iter(lambda: list(islice(items, size)), [])):
             if (path := folder / f"{number:08}.{job.format}").exists():
                 found += 1
                 continue

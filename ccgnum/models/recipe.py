@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 import click
 import numpy as np
 
-from ccgnum.files import read_lines, replacing
+from ccgnum.files import read_lines
 from ccgnum.formats import auto, conllu
 from ccgnum.grammar.usage import Usage
 from ccgnum.model import SHIPPED, Model
@@ -28,13 +28,15 @@ from ccgnum.models.questions import questions
 from ccgnum.nn.weights import random_arrays
 from ccgnum.parse import Parse
 from ccgnum.parser import Parser
+from ccgnum.saving import replacing
 from ccgnum.taggers.network import Network
 from ccgnum.taggers.vocabulary import Vocabulary
 from ccgnum.training.loop import train
 from ccgnum.training.settings import Settings
 from ccgnum.training.setup import new_model
 from ccgnum.treebank import ud
-from ccgnum.treebank.corpus import Tally, convert, read_treebank
+from ccgnum.treebank.conversion import Tally, convert
+from ccgnum.treebank.corpus import read_treebank
 
 if TYPE_CHECKING:
     from ccgnum.models.teacher import Teacher

@@ -17,10 +17,10 @@ from torch.nn.functional import cross_entropy, dropout, gelu
 from tqdm import tqdm
 from transformers import AutoModel, AutoTokenizer
 
-from ccgnum.files import replacing
 from ccgnum.grammar.category import Category
 from ccgnum.grammar.derivation import attachments
 from ccgnum.parse import Parse
+from ccgnum.saving import replacing
 from ccgnum.scores import Scores
 from ccgnum.text.features import standardise
 from ccgnum.threads import ordered_map

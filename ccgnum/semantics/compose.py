@@ -1,11 +1,11 @@
 """A derivation's meaning: each combinator does to meanings what it does to categories."""
 
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ccgnum.grammar.category import Category, skeleton
 from ccgnum.grammar.derivation import Step
 from ccgnum.grammar.rules import BACKWARD, FORWARD, Rule
-from ccgnum.parse import Parse
 from ccgnum.semantics import overrides
 from ccgnum.semantics.logic import Logic, equal, is_phrase, spine
 from ccgnum.semantics.values import TooLarge, Value, call, curry, join
@@ -22,13 +22,13 @@ class _Item(NamedTuple):
     is_conjunct: bool = False
 
 
-def logical_form(parse: Parse, lexicon: overrides.Lexicon = ()) -> str:
+def logical_form(steps: Sequence[Step], sentence: Iterable[Word], lexicon: overrides.Lexicon = ()) -> str:
     """Fragments become the arguments of `fragments`. Raises TooLarge past the limits."""
     logic, entries = Logic(), overrides.compiled(lexicon)
-    words = list(map(Word, parse.tokens, parse.lemmas, parse.pos, parse.supertags))
+    words = list(sentence)
     stack: list[_Item] = []
     try:
-        for node in reversed(parse.steps):
+        for node in reversed(steps):
             if not node.arity:
                 word = words.pop()
                 given = overrides.look_up(entries, word, logic)

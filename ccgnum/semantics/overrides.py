@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from ccgnum.errors import CcgnumError, InputError, missing_extra
-from ccgnum.files import PathLike, read_lines
+from ccgnum.files import PathLike, name_of, read_lines
 from ccgnum.grammar.category import Category, skeleton
 from ccgnum.semantics.logic import Logic, equal
 from ccgnum.semantics.values import Value, bind, join, symbol
@@ -30,12 +31,14 @@ def read_lexicon(path: PathLike, encoding: str = "utf-8") -> Lexicon:
         if not line.strip() or line.lstrip().startswith("#"):
             continue
         try:
-            if len(fields := line.split(None, 2)) < 3:
+            if len(fields := normalize("NFC", line).split(None, 2)) < 3:
                 raise CcgnumError("expected a word, a category and a term")
             nltk.Expression.fromstring(fields[2])
             entries.append((fields[0].lower(), fields[1] if fields[1] == "*" else str(Category(fields[1])), fields[2]))
         except (CcgnumError, nltk.LogicalExpressionException) as error:
-            raise InputError(str(path), number, str(error).splitlines()[0]) from None
+            raise InputError(name_of(Path(path)), number, str(error).splitlines()[0]) from None
+        except (RecursionError, AssertionError):
+            raise InputError(name_of(Path(path)), number, "NLTK cannot read this term") from None
     return tuple(entries)
 
 
@@ -46,7 +49,7 @@ def compiled(lexicon: Lexicon) -> dict[tuple[str, str], Any]:
 
 def look_up(entries: Mapping[tuple[str, str], Any], word: Word, logic: Logic) -> Value | None:
     """By the word, its lemma or `*`; and for each, by the category, the category without features, or `*`."""
-    for name in (word.text.lower(), word.lemma.lower(), "*") if entries else ():
+    for name in (normalize("NFC", each.lower()) for each in (word.text, word.lemma, "*")) if entries else ():
         for category in (word.category, skeleton(word.category), "*"):
             if (name, category) in entries:
                 return _evaluate(entries[name, category], {"WORD": symbol(word.text)}, logic)

@@ -117,7 +117,11 @@ class Notation:
         if self._steps > MAX_STEPS:
             raise TooLarge
         for argument in arguments:
-            if callable(function):
+            if isinstance(function, Noun):  # a treebank's step or a user's term may give it anything
+                function = function(self.written(argument))
+            elif isinstance(function, Phrase):
+                function = function(argument if isinstance(argument, Noun) else self.predicate(argument))
+            elif callable(function):
                 function = function(argument)
             elif re.fullmatch(r"\w+", function) and not re.fullmatch(r"[a-z]\d*", function):
                 function = call(function, self.written(argument))

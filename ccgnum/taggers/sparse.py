@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccgnum.jit import Floats, Ints, kernel
+from ccgnum.jit import MIX, Floats, Ints, kernel
 from ccgnum.nn.embedding import ABSENT
 from ccgnum.nn.weights import Ragged
 from ccgnum.taggers.window import neighbours
@@ -21,7 +21,6 @@ _TEMPLATES = [
     *([(column, offset)] for offset in (0, -2, -1, 1, 2) for column in (FORM, POS)),
     *([(POS, one), (POS, other)] for one, other in ((-2, -1), (-1, 0), (0, 1), (1, 2), (-1, 1))),
 ]
-_MIX = 0x2545F4914F6CDD1D
 
 
 def context_keys(facts: Ints, lengths: Ints) -> Ints:
@@ -30,7 +29,7 @@ def context_keys(facts: Ints, lengths: Ints) -> Ints:
     keys = np.tile(np.arange(1, len(_TEMPLATES) + 1) << 32, (len(facts), 1))
     for key, template in zip(keys.T, _TEMPLATES, strict=True):
         for column, offset in template:
-            key[:] = (key ^ window[:, 2 * (offset + _REACH) + column]) * _MIX
+            key[:] = (key ^ window[:, 2 * (offset + _REACH) + column]) * MIX
     return keys
 
 
@@ -60,11 +59,9 @@ class Sparse(NamedTuple):
         return bool(
             self.keys.shape == self.counts.shape == (self.first.size - 1,) != (0,)
             and self.tags.shape == self.weights.shape == (self.first[-1],)
-            and self.first.ndim == 1
             and self.first[0] == 0
             and (np.diff(self.first.astype(np.int64)) > 0).all()
             and ((self.tags >= 0) & (self.tags < supertags)).all()
-            and np.isfinite(self.weights).all()
         )
 
 

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
+from unicodedata import normalize
 
+from ccgnum.files import LongLine
 from ccgnum.text.tokeniser import CHUNK, find_tokens
 from ccgnum.text.words import STARTERS
 
@@ -25,6 +27,11 @@ def passages(lines: Iterable[str], is_last: Callable[[str], bool] | None = None)
     block: list[str] = []
     number = 0
     for number, line in enumerate(lines, 1):
+        if isinstance(line, LongLine):
+            yield from _divide(block, number - len(block))
+            yield number, [line]
+            block = []
+            continue
         filled = bool(CHUNK.search(line))
         if filled:
             block.append(line)
@@ -35,32 +42,37 @@ def passages(lines: Iterable[str], is_last: Callable[[str], bool] | None = None)
     yield from _divide(block, number + 1 - len(block))
 
 
+def _plain(line: str) -> str:
+    """As it looks: with each accent on its letter, and no-break spaces as spaces."""
+    return line if line.isascii() else normalize("NFC", line).replace("\u00a0", " ").replace("\u200b", " ")
+
+
 def ends_sentence(line: str) -> bool:
     """Whether a line ends in a stop that is no abbreviation's."""
-    end = _ENDS_SENTENCE.search(line := line.rstrip()[-40:])
+    end = _ENDS_SENTENCE.search(line := _plain(line).rstrip()[-40:])
     return bool(end) and not any(token[-1] == "." and token[0].isalpha() for token in find_tokens(line)[-2:])
 
 
 def _ends_paragraph(block: list[str]) -> bool:
-    line = block[-1].rstrip()
+    line = _plain(block[-1]).rstrip()
     return bool(_ENDS_SENTENCE.search(line[-8:])) and line.rpartition(" ")[2][:1].islower() and "." not in line[-5:-1]
 
 
 def _divide(block: list[str], number: int) -> Iterator[tuple[int, list[str]]]:
     if not block:
         return
-    lines = [line.strip() for line in block]
-    width = max(len(line.rstrip()) for line in block)
+    seen = [_plain(line).rstrip() for line in block]
+    lines, width = [line.lstrip() for line in seen], max(map(len, seen))
     full = [
-        _NARROWEST <= width <= _WIDEST and len(line.rstrip()) + 1 + len(following.partition(" ")[0]) > _SLACK * width
-        for line, following in zip(block, lines[1:], strict=False)
+        _NARROWEST <= width <= _WIDEST and len(line) + 1 + len(following.partition(" ")[0]) > _SLACK * width
+        for line, following in zip(seen, lines[1:], strict=False)
     ]
     stops = sum(bool(_HAS_STOP.search(line)) for line in lines)
     is_list = len(lines) > 2 and all(line[0].isupper() and not _STOP_WITHIN.search(line) for line in lines)
     is_prose = stops * 12 >= len(lines) and not is_list
     start = 0
     for at, (line, following) in enumerate(pairwise(lines)):
-        if not _wraps(line, following, full[at], is_prose, block[start].lstrip()[:1].islower()):
+        if not _wraps(line, following, full[at], is_prose, lines[start][:1].islower()):
             yield number + start, block[start : at + 1]
             start = at + 1
     yield number + start, block[start:]

@@ -1,6 +1,7 @@
 """English lemmas, from LemmInflect."""
 
 from functools import lru_cache
+from unicodedata import normalize
 
 from ccgnum.text.features import standardise
 
@@ -15,7 +16,7 @@ def lemma(word: str, pos: str) -> str:
     """In lower case, except for a proper noun. Only a word whose Penn tag shows inflection is changed further."""
     if pos.startswith("NNP"):
         return word
-    lower = word.lower()
+    lower = normalize("NFC", word.lower())
     if contracted := _CLITICS.get(plain := standardise(lower)) or _BY_POS.get((plain, pos)):
         return contracted
     if pos not in _INFLECTED or not lower[-1].isalpha():

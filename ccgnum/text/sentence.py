@@ -1,11 +1,13 @@
 """A tokenised sentence, on its way to the parser."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ccgnum.errors import CcgnumError, InputError
+from ccgnum.errors import CcgnumError, InputError, Refusal, check_size
 
-MAX_TOKENS = 250
+MAX_TOKENS, MAX_CHARACTERS = 250, 50_000
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Place(NamedTuple):
@@ -31,6 +33,21 @@ class Sentence(NamedTuple):
     pos: Sequence[str] = ()
     supertags: Sequence[str | Sequence[str]] = ()
     spans: Sequence[tuple[int, int]] = ()
+    refusal: str = ""  # why its reader could not take it
+
+    @classmethod
+    def refused(cls, text: str, reason: str) -> "Sentence":
+        return cls(str(text), [], refusal=reason)
+
+    def check(self) -> None:
+        """Raises Refusal unless it can be parsed."""
+        if not self.tokens:
+            raise Refusal(self.refusal or "no tokens")
+        check_size(len(self.tokens), "tokens", MAX_TOKENS)
+        if len(self.text) > MAX_CHARACTERS:
+            check_size(sum(map(len, self.tokens)), "characters", MAX_CHARACTERS)
+        if not self.text.isascii() and _SURROGATE.search(self.text):
+            raise Refusal("a lone surrogate, which is not text")
 
     def constrained(
         self, supertags: Mapping[int, str | Sequence[str]] | None = None, spans: Sequence[tuple[int, int]] = ()
@@ -38,13 +55,17 @@ class Sentence(NamedTuple):
         size, given = len(self.tokens), dict(enumerate(self.supertags)) | dict(supertags or {})
         for at in given.keys() - range(size):
             raise self.place.error(f"there is no token {at} among {size}")
-        spans = [*self.spans, *spans]
+        spans = sorted({(start, end) for start, end in (*self.spans, *spans)}, key=lambda span: (span[0], -span[1]))
+        around = [(0, size)]
         for start, end in spans:
             if not 0 <= start < end <= size:
                 raise self.place.error(f"there is no span from {start} to {end} in {size} tokens")
-            for other in (other for other in spans if start < other[0] < end < other[1]):
-                raise self.place.error(f"the spans {start, end} and {other} cross")
-        return self._replace(supertags=[given.get(at, "") for at in range(size)], spans=spans)
+            while around[-1][1] <= start:
+                around.pop()
+            if around[-1][1] < end:
+                raise self.place.error(f"the spans {around[-1]} and {start, end} cross")
+            around.append((start, end))
+        return self._replace(supertags=[given.get(at, "") for at in range(size)] if given else (), spans=spans)
 
     @classmethod
     def of(cls, tokens: Sequence[str]) -> "Sentence":

@@ -1,7 +1,9 @@
 """Finding the sentences of running text."""
 
 from collections.abc import Callable, Iterable, Iterator
+from unicodedata import normalize
 
+from ccgnum.files import LongLine
 from ccgnum.text.layout import passages
 from ccgnum.text.sentence import Place, Sentence, locate
 from ccgnum.text.tokeniser import find_tokens
@@ -31,6 +33,9 @@ def split_sentences(
 ) -> Iterator[Sentence]:
     """A sentence's text runs from its first token to its last, with any line breaks between them."""
     for line, passage in passages(lines, is_last):
+        if isinstance(passage[0], LongLine):
+            yield Sentence.refused(passage[0], LongLine.reason)._replace(place=Place(file, line, 1))
+            continue
         text = "\n".join(passage)
         tokens = find_tokens(text)
         offsets = _Offsets(text, tokens)
@@ -45,11 +50,11 @@ def split_sentences(
 
 
 def _ends(tokens: list[str], offsets: _Offsets) -> Iterator[int]:
-    first = 0
+    first = end = 0
     for at in [at for at, token in enumerate(tokens) if token[-1] in _STOPS]:
         if at < first:
             continue
-        end = at + 1
+        end = max(end, at + 1)  # a run of stops is passed once
         while end < len(tokens) and _closes(tokens, offsets, end):
             end += 1
         if end == len(tokens):
@@ -75,7 +80,7 @@ def _is_boundary(opening: list[str], length: int, stop: str, following: str, clo
         return False
     if stop != "." and stop[-1] in ".…":
         return following in STARTERS and stop[:-1].lower() not in TITLES and not (length == 0 and stop[0].isalpha())
-    if following[0].islower() and following[1:2] == following[1:2].lower():  # "iPhones" can start a sentence
+    if following[0].islower() and not normalize("NFC", following)[1:2].isupper():  # "iPhones" can start a sentence
         first_word = next((token for token in opening if token[0].isalpha()), "")
         return first_word.islower() and not closed
     return not (closed and following in ("--", "—", "–"))

@@ -5,12 +5,13 @@ from itertools import chain
 
 import regex
 
-from ccgnum.text.sentence import Place, Sentence
+from ccgnum.text.sentence import Sentence
 from ccgnum.text.words import ABBREVIATIONS, BEFORE_NUMBERS, FUSED
 
 # White space, zero-width spaces, direction marks and control characters all separate tokens.
 CHUNK = re.compile(r"[^\s\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]+")
 
+_PART = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u00ad\u200c\u200d\u2060]*+"
 _TOKEN = regex.compile(
     r"""
       (?:https?://|ftp://|www\.)[^<>"“”]*[\w/=#]                # URL
@@ -19,15 +20,15 @@ _TOKEN = regex.compile(
     | ^[:;]-?[()DP]$                                            # emoticon
     | (?<=^|[(\[“]|^["‘'])                                      # only where a word can start:
       (?: [-−+]\d[\d.,]*(?<=\d) | [@#]\p{L}\w*+                 #   -5, @name, #topic
-        | \.[\p{Ll}\d]++ | ['’](?:\d0s|em|til|n['’])(?!\w)      #   .com, .5, '90s
-        | (?:US|A|C|HK|NZ)\$ | \p{L}(?:\+\+|\#)(?!\w) )         #   US$, C++
-    | (?P<word> (?P<part>[\p{L}\p{N}][\p{L}\p{M}\p{N}\u00ad\u200c\u200d\u2060]*+)
+        | \.[\p{Ll}\d][\p{Ll}\p{M}\d]*+ | ['’](?:\d0s|em|til|n['’])(?!\w)  #   .com, .5, '90s
+        | (?:US|A|C|HK|NZ)\$ | \p{L}\p{M}*+(?:\+\+|\#)(?!\w) )  #   US$, C++
+    | (?P<word> PART
         (?: (?: [-‐‑/&'’ʼ_] | \.- | (?<=\d)[,:–](?=\d)
-              | \.(?!(?<=\p{Ll}\p{Ll}\.)\p{Lu}\p{Ll}) )         # a stop, unless it lacks the space of a sentence's end
-            (?&part) )*+ )
+              | \.(?!(?<=(?:\p{Ll}\p{M}*){2}\.)\p{Lu}\p{M}*\p{Ll}) )  # a stop, unless a sentence ends with no space
+            PART )*+ )
     | \.{2,} | -{2,} | [!?]++ | `` | '' | \*++ | _++ | =++
-    | \X
-    """,
+    | \p{Regional_Indicator}{2} | \X                            # to find a flag's start, \X would count back
+    """.replace("PART", _PART),  # a call to a group would take quadratic time
     regex.VERBOSE,
 )
 _CLITIC = regex.compile(r"(?i)(?<=\w)(?:n['’ʼ]t|['’ʼ](?:s|m|d|re|ve|ll))$")
@@ -55,7 +56,7 @@ def _split(chunk: str, before_number: bool) -> tuple[str, ...]:
         elif chunk[at : at + 1] == "." and chunk[at : at + 3] != "..." and _is_abbreviation(token, before_number):
             tokens.append(token + ".")
             at += 1
-        elif chunk[at:] == "-":  # suspended, as in "pre- and post-war"
+        elif chunk[at : at + 2] == "-":  # suspended, as in "pre- and post-war"
             tokens.append(token + "-")
             at += 1
         else:
@@ -88,26 +89,27 @@ class _Remembered(dict[str, tuple[str, ...]]):
 _tokens_of = _Remembered().__getitem__
 
 
-def _chunks(text: str) -> list[str]:
+def chunks(text: str) -> list[str]:
+    """The runs of characters between spaces."""
     return text.split() if text.isprintable() else CHUNK.findall(text)
 
 
 def find_tokens(text: str) -> list[str]:
     """As they are written."""
-    chunks = _chunks(text)
+    found = chunks(text)
     if not _STOP_BEFORE_NUMBER.search(text):
-        return list(chain.from_iterable(map(_tokens_of, chunks)))
-    pairs = zip(chunks, [*chunks[1:], ""], strict=True)
+        return list(chain.from_iterable(map(_tokens_of, found)))
+    pairs = zip(found, [*found[1:], ""], strict=True)
     return [
         t for c, after in pairs for t in (_split(c, True) if c[-1] == "." and after[:1].isdigit() else _tokens_of(c))
     ]
 
 
-def tokenise(text: str, place: Place | None = None) -> Sentence:
+def tokenise(text: str) -> Sentence:
     """A string that is known to be one sentence."""
-    return Sentence(text, find_tokens(text), place or Place())
+    return Sentence(text, find_tokens(text))
 
 
-def split_at_spaces(text: str, place: Place | None = None) -> Sentence:
+def split_at_spaces(text: str) -> Sentence:
     """A sentence that is already tokenised."""
-    return Sentence(text, _chunks(text), place or Place())
+    return Sentence(text, chunks(text))

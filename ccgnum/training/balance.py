@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ccgnum.chart.log_linear import Balance, Names
 from ccgnum.chart.passes import inside_outside
 from ccgnum.decoders.beams import Hypotheses
 from ccgnum.decoders.belief import propagate
 from ccgnum.decoders.dual import decompose
 from ccgnum.decoders.integrated import Integrated
-from ccgnum.decoders.log_linear import Balance, Names
 from ccgnum.decoders.oracle import Marking
 from ccgnum.decoders.risk import least_risk
 from ccgnum.jit import Floats, Ints

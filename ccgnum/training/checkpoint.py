@@ -4,14 +4,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import orjson
-import safetensors.numpy
-from safetensors import SafetensorError, safe_open
 
+from ccgnum import tensors
 from ccgnum.errors import CcgnumError
-from ccgnum.files import replacing
 from ccgnum.jit import Floats
 from ccgnum.nn.adam import Adam
 from ccgnum.nn.weights import Parameters
+from ccgnum.tensors import DAMAGE, as_tensor
 
 
 @dataclass
@@ -42,20 +41,22 @@ class Checkpoint:
         return arrays
 
     def save(self, progress: Progress) -> None:
-        metadata = {"fingerprint": self.fingerprint, "progress": orjson.dumps(progress).decode()}
-        with replacing(self.path) as file:
-            file.write(safetensors.numpy.save(self._arrays(), metadata))
+        tensors.save(self.path, {**self._arrays(), "progress": as_tensor(progress)}, {"fingerprint": self.fingerprint})
 
     def restore(self) -> Progress:
+        """It changes nothing unless it succeeds."""
         try:
-            with safe_open(self.path, "numpy") as file:
-                metadata = file.metadata() or {}
-                if metadata.get("fingerprint") != self.fingerprint:
-                    raise CcgnumError(f"{self.path} is from a run with other data or options; --restart discards it")
-                for name, array in self._arrays().items():
-                    array[:] = file.get_tensor(name)
-        except SafetensorError:
+            if tensors.metadata(self.path)["fingerprint"] != self.fingerprint:
+                raise CcgnumError(f"{self.path} is from a run with other data or options; --restart discards it")
+            stored = tensors.load(self.path)
+            progress = Progress(**orjson.loads(stored["progress"].tobytes()))
+            pairs = [(array, stored[name].reshape(array.shape)) for name, array in self._arrays().items()]
+        except CcgnumError:
+            raise
+        except DAMAGE:
             raise CcgnumError(f"{self.path} is damaged; --restart discards it") from None
+        for array, saved in pairs:
+            array[:] = saved
         for weights in self.parameters.values():
             weights.changed()
-        return Progress(**orjson.loads(metadata["progress"]))
+        return progress

@@ -8,6 +8,7 @@ import math
 import time
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -21,7 +22,8 @@ from ccgnum.files import PathLike
 from ccgnum.jit import Floats, Ints
 from ccgnum.nn.adam import EPSILON, Adam, total
 from ccgnum.nn.weights import Gradients, Weights
-from ccgnum.threads import usable_cores
+from ccgnum.saving import check_writable
+from ccgnum.threads import workers
 from ccgnum.training.checkpoint import Checkpoint, Progress
 
 _SHARDS = 2  # of a batch, one to a thread; fixed, so that the model doesn't depend on the number of cores
@@ -62,6 +64,7 @@ class Run(NamedTuple):
     jobs: int | None = None
     report: Callable[[str], None] = lambda message: None
     progress_bar: bool = False
+    is_later_stage: bool = False
 
     @property
     def checkpoint(self) -> Path:
@@ -69,11 +72,11 @@ class Run(NamedTuple):
 
     def at(self, stage: str) -> "Run":
         """For a later stage, which has a checkpoint of its own."""
-        return self._replace(output=f"{self.output}.{stage}")
+        return self._replace(output=f"{self.output}.{stage}", is_later_stage=True)
 
     def check(self) -> None:
-        if Path(self.output).is_dir() or not Path(self.output).resolve().parent.is_dir():
-            raise CcgnumError(f"{self.output}: name a file in a folder that exists")
+        for path in (self.output, self.checkpoint):
+            check_writable(path)
 
 
 def split(lengths: Ints, order: Ints, words: int) -> list[Ints]:
@@ -99,14 +102,25 @@ def descend(objective: Objective, schedule: Schedule, settings: object, run: Run
     checkpoint = Checkpoint(run.checkpoint, fingerprint.hexdigest(), objective.parameters, optimiser, best)
     progress = Progress()
     if checkpoint.path.exists() and not run.restart:
-        progress = checkpoint.restore()
-        run.report(f"resuming from {checkpoint.path} in epoch {progress.epoch + 1}")
+        try:
+            progress = checkpoint.restore()
+            run.report(f"resuming from {checkpoint.path} in epoch {min(progress.epoch + 1, schedule.epochs)}")
+        except CcgnumError:
+            if not run.is_later_stage:  # --restart would cost the earlier stages too
+                raise
+            run.report(f"{checkpoint.path} is no use to this run, so its stage starts afresh")
 
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(min(run.jobs or usable_cores(), _SHARDS)) as pool:
+    quiet = partial(np.seterr, all="ignore")  # a run that diverges says so once, and stops
+    with (
+        threadpool_limits(1, "blas"),
+        np.errstate(all="ignore"),
+        ThreadPoolExecutor(min(workers(run.jobs), _SHARDS), initializer=quiet) as pool,
+    ):
         while progress.epoch < schedule.epochs and progress.epoch - progress.best_epoch < schedule.patience:
             began = time.monotonic()
             _epoch(objective, checkpoint, progress, schedule, pool, run.progress_bar)
             merit, scores = objective.scores(pool)
+            _check_finite(sum(scores.values()), progress)
             shown = ", ".join(f"{name} {score:.2f}" for name, score in scores.items())
             loss = progress.loss / progress.batch
             progress.epoch, progress.batch, progress.loss = progress.epoch + 1, 0, 0.0
@@ -122,6 +136,12 @@ def descend(objective: Objective, schedule: Schedule, settings: object, run: Run
         weights.value[:] = best[name]
         weights.changed()
     return progress
+
+
+def _check_finite(value: float, progress: Progress) -> None:
+    if not math.isfinite(value):
+        advice = "lower --learning-rate and add --restart"
+        raise CcgnumError(f"the loss is no longer a number (NaN), in epoch {progress.epoch + 1}; {advice}")
 
 
 def _epoch(
@@ -147,8 +167,7 @@ def _epoch(
         progress.steps += 1
         rate = schedule.rate * min(progress.steps / warm_up, left)
         norm = checkpoint.optimiser.step(total(gradients), rate, progress.steps)
-        if not math.isfinite(norm + sum(losses)):
-            raise CcgnumError(f"the loss is no longer a number, in {title}; lower --learning-rate and add --restart")
+        _check_finite(norm + sum(losses), progress)
         progress.batch += 1
         progress.loss += sum(losses)
         if time.monotonic() - saved > _CHECKPOINT_SECONDS:

@@ -57,6 +57,8 @@ def train(
         raise CcgnumError("--epochs 0 keeps a network as it is, so it needs --init and --log-linear")
     if dev is None:
         usable, dev = _hold_out(usable, settings.seed)
+    if piecewise and not any(parse.steps for parse in usable):
+        raise CcgnumError("the log-linear parser needs derivations to learn from, and no training sentence has one")
     if settings.epochs:
         model.about = {**(about or {}), **_train_network(model, usable, dev, settings, init, run)}
     if piecewise:
@@ -81,12 +83,13 @@ def _train_network(
     rate = settings.learning_rate or (_FINE_TUNING_RATE if init else _RATE)
     assert settings.epochs and settings.patience is not None
     schedule = Schedule(settings.epochs, settings.patience, rate, settings.batch_words, settings.seed)
-    progress = descend(Tagging(model.network, examples, Examples(dev, model), settings), schedule, settings, run)
+    chosen = {name: value for name, value in asdict(settings).items() if name not in settings.of_log_linear()}
+    objective = Tagging(model.network, examples, Examples(dev, model), settings)
+    progress = descend(objective, schedule, chosen | {"log_linear": None}, run)  # what follows has no bearing on it
     run.report(f"keeping epoch {progress.best_epoch}")
     if init is None or init.pairs.size:  # pairs that are only partly known would mislead
         pairs = {pair for parse in parses for pair in zip(parse.tokens, parse.supertags, strict=True)}
         model.pairs = np.union1d(checksums(pairs), (init or model).pairs)
-    chosen = {name: value for name, value in asdict(settings).items() if name not in settings.of_log_linear()}
     facts = {"sentences": len(parses), "words": len(examples.rows), "settings": chosen}
     facts |= {"best_epoch": progress.best_epoch, "dev": progress.scores[progress.best_epoch - 1]}
     facts |= {"dev_perplexity_by_epoch": [scores["perplexity"] for scores in progress.scores]}

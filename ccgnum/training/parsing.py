@@ -6,7 +6,7 @@ from concurrent.futures import Executor
 import numpy as np
 
 from ccgnum.chart.lexicalised import by_part
-from ccgnum.decoders.log_linear import Names, add_gradient
+from ccgnum.chart.log_linear import Names, add_gradient
 from ccgnum.jit import Floats, Ints
 from ccgnum.nn.weights import Gradients, Weights
 from ccgnum.training.balance import Trial, edge_weights, parser_f1

@@ -10,8 +10,8 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from ccgnum.batching import BATCH_WORDS
+from ccgnum.chart.log_linear import LogLinear
 from ccgnum.decoders.decoder import Decoder
-from ccgnum.decoders.log_linear import LogLinear
 from ccgnum.decoders.oracle import Marking
 from ccgnum.errors import CcgnumError
 from ccgnum.jit import Ints
@@ -21,6 +21,7 @@ from ccgnum.parse import Parse
 from ccgnum.taggers.chain import Chain
 from ccgnum.taggers.sparse import Sparse, context_keys
 from ccgnum.tagging import Scored
+from ccgnum.tensors import checksum
 from ccgnum.text.sentence import MAX_TOKENS
 from ccgnum.threads import ordered_map
 from ccgnum.training.balance import Trial, tune
@@ -37,7 +38,8 @@ FOLDS, _BLOCK = 3, 50  # a fold takes sentences in blocks, so that a document's 
 STAGES = ["chain", "parser", *(f"fold{fold}" for fold in range(FOLDS))]
 _TRAIN, _DEV = range(2)
 _CHAIN_RATE, _PARSER_RATE, _BATCH_WORDS, _EPSILON = 0.1, 0.1, 2000, 0.3
-_WEIGHTS_PER_WORD, _LEAST_WEIGHTS, _MOST_TRIALS = 6, 4096, 3000
+_WEIGHTS_PER_WORD, _LEAST_WEIGHTS, _MOST_WEIGHTS = 6, 4096, 1 << 22  # each step passes over them all
+_MOST_TRIALS = 3000
 
 
 class Piecewise:
@@ -49,6 +51,11 @@ class Piecewise:
         self.model, self.sides, self.settings, self.run = model, (parses, dev), settings, run
         self.is_sparse = model.network.tagger == "sparse"
         self.neural = settings.neural_features or ("none" if self.is_sparse else "attachments")
+
+    @cached_property
+    def _network(self) -> int:
+        """What tells a checkpoint that its scores came from this network."""
+        return checksum(self.model.network.arrays())
 
     def _schedule(self, rate: float) -> Schedule:
         passes = self.settings.passes
@@ -88,7 +95,7 @@ class Piecewise:
         supertags, strength = self.model.grammar.lexical, self.settings.regularisation
         objective = ChainTraining(corpus, dev, supertags, tau, strength, [emit(_TRAIN), emit(_DEV)])
         self.run.report(f"training the chain tagger{'' if sentences is None else ' for cross-validation'}")
-        descend(objective, self._schedule(_CHAIN_RATE), (self.settings, tau), self.run.at(stage))
+        descend(objective, self._schedule(_CHAIN_RATE), (self.settings, tau, self._network), self.run.at(stage))
         return objective.chain if self.is_sparse else objective.shrunk(), objective.sparse
 
     @cached_property
@@ -111,7 +118,7 @@ class Piecewise:
 
         found = [lesson for sentences, tagger in shares for lesson in self._each(_TRAIN, sentences, tagger, make)]
         if not found:
-            raise CcgnumError("the log-linear parser needs derivations to learn from, and no training sentence has one")
+            raise CcgnumError("no training sentence has a forest for the log-linear parser to learn from")
         self.run.report(f"{len(found):,} forests, with {sum(len(lesson.gold) for lesson in found):,} edges")
         return found
 
@@ -143,20 +150,17 @@ class Piecewise:
         batches = split(self.tagged[side].lengths, sentences, BATCH_WORDS) if len(sentences) else []
         with threadpool_limits(1, "blas"):
             done = ordered_map(work, batches, self.run.jobs)
-            return [
-                each
-                for batch in tqdm(done, "forests", len(batches), False, disable=not self.run.progress_bar)
-                for each in batch
-            ]
+            shown = tqdm(done, "forests", len(batches), leave=False, disable=not self.run.progress_bar)
+            return [each for batch in shown for each in batch]
 
     def parser(self, loss: str, tau: float, stage: str = "parser", longest: int = MAX_TOKENS) -> LogLinear:
         """From the forests of the sentences that have up to `longest` words."""
         found, names = [lesson for lesson in self.lessons if len(lesson.found.facts) <= longest], self.model.names
         size = max(_WEIGHTS_PER_WORD * sum(len(lesson.found.facts) for lesson in found), _LEAST_WEIGHTS)
-        weights = LogLinear.untrained(self.settings.parser_features or size, self.neural).stored
+        weights = LogLinear.untrained(self.settings.parser_features or min(size, _MOST_WEIGHTS), self.neural).stored
         objective = ParserTraining(weights, names, (found, self.trials["ast"]), loss, tau, self.settings.regularisation)
         self.run.report(f"training the log-linear parser, by {loss}")
-        descend(objective, self._schedule(_PARSER_RATE), (self.settings, loss, tau), self.run.at(stage))
+        descend(objective, self._schedule(_PARSER_RATE), (self.settings, loss, tau, self._network), self.run.at(stage))
         return LogLinear(
             weights, self.neural, tune(self.trials["ast"], self.trials["reverse"], names, weights, self.whole[0])
         )

@@ -9,10 +9,11 @@ from functools import cache
 import numpy as np
 
 from ccgnum.errors import CcgnumError
-from ccgnum.files import PathLike, replacing
+from ccgnum.files import PathLike
 from ccgnum.formats import vectors
 from ccgnum.jit import Ints
 from ccgnum.nn.weights import Gradients, Weights, random_arrays
+from ccgnum.saving import replacing
 from ccgnum.taggers.ngram import NgramModel
 from ccgnum.text.features import normalised
 from ccgnum.training.descent import Run, Schedule, descend, split

@@ -2,13 +2,27 @@
 
 from collections.abc import Callable, Sequence
 
+from ccgnum.errors import check_size
 from ccgnum.formats.ptb import Node
+from ccgnum.formats.records import MAX_WORDS
 from ccgnum.grammar.category import atom, functor
 from ccgnum.treebank import constructions as make
 from ccgnum.treebank import extraction, nominals
 from ccgnum.treebank.extraction import DIRECT_QUESTION, INDIRECT_QUESTION
 from ccgnum.treebank.penn_cleanup import ADVERBIAL, clean, content, has_content, kind
-from ccgnum.treebank.phrase import ADJECTIVAL, CLAUSE, NP, PP, N, Phrase, Role, Shape, Token, Unconvertible
+from ccgnum.treebank.phrase import (
+    ADJECTIVAL,
+    CLAUSE,
+    NP,
+    PP,
+    N,
+    Phrase,
+    Role,
+    Shape,
+    Token,
+    Unconvertible,
+    check_nesting,
+)
 from ccgnum.treebank.valency import selects
 
 _CLAUSES = ("S", "SINV", "SQ", "SBARQ")
@@ -19,6 +33,8 @@ _GAPS = {"NP": NP, "NML": N, "PP": PP, "ADJP": ADJECTIVAL, "S": CLAUSE, "SBAR": 
 
 
 def to_phrase(root: Node) -> tuple[Phrase, list[Token]]:
+    check_nesting(root)
+    check_size(sum(bool(node.word) and node.label != "-NONE-" for node in root), "words", MAX_WORDS)
     tokens = clean(root)
     if not any(node.index >= 0 and has_content(node) for node in root):
         raise Unconvertible("no words")
@@ -100,6 +116,8 @@ def _beside(node: Node) -> Phrase:
 
 
 def _around(children: Sequence[Node], head: int) -> Phrase:
+    if not children:
+        raise Unconvertible("phrase without words")
     left = make.adjuncts([_beside(child) for child in children[:head]])
     return make.headed(left, _phrase(children[head]), [_beside(child) for child in children[head + 1 :]])
 

@@ -11,6 +11,7 @@ ADVERBIAL = frozenset("ADV TMP LOC MNR PRP DIR EXT BNF VOC ETC".split())
 _MARKUP = ("CODE", "SU")  # transcribers' notes, not words
 _BRACKET_TAGS = {"-LSB-": "-LRB-", "-RSB-": "-RRB-", "-LCB-": "-LRB-", "-RCB-": "-RRB-"}
 _SIGNS = frozenset("+ - − – + /".split())
+_OWN_LABELS = ("COORD", "LINK", "WITH")  # of the nodes that `content` makes
 _ASIDES = ("PRN", "CIT")
 
 
@@ -18,6 +19,8 @@ def clean(root: Node) -> list[Token]:
     """Number the words of a tree, and prune it in place."""
     _prune(root)
     for node in root:
+        if node.label in _OWN_LABELS:
+            node.label = "X"
         if node.label in ("S", "SQ") and "CLF" in node.tags:
             _mark_cleft(node)
     tokens = _rejoin_words(root)

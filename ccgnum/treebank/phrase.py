@@ -8,17 +8,27 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from ccgnum.errors import check_size
 from ccgnum.grammar.category import Category
 
 N, NP, PP, CONJ = Category("N"), Category("NP"), Category("PP"), Category("conj")
 CLAUSE = Category("S[dcl]")
 ADJECTIVAL = Category(r"S[adj]\NP")
+MAX_NESTING = 100  # of the tree that a reader is given
 
 
 class Unconvertible(Exception):
     """A tree that gets no derivation. The message is the cause under which it is counted."""
+
+
+def check_nesting(root: Any) -> None:
+    """Of anything with `children`. The converter is recursive, so this comes first."""
+    level, depth = [root], 0
+    while level:
+        level, depth = [child for node in level for child in node.children], depth + 1
+    check_size(depth, "levels in a tree", MAX_NESTING)
 
 
 class Token(NamedTuple):

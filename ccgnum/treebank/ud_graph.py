@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from ccgnum.errors import check_size
 from ccgnum.formats.conllu import Row
+from ccgnum.formats.records import MAX_WORDS
 from ccgnum.treebank.constructions import VERB_FORMS
 from ccgnum.treebank.marks import PUNCTUATION_TAGS
-from ccgnum.treebank.phrase import Token, Unconvertible
+from ccgnum.treebank.phrase import Token, Unconvertible, check_nesting
 from ccgnum.treebank.ud_tokens import rejoin_rows
 
 SUBJECTS = ("nsubj", "csubj")
@@ -59,6 +61,7 @@ def bottom_up(top: Word) -> list[Word]:
 
 
 def build_graph(rows: Sequence[Row]) -> tuple[Word, list[Token]]:
+    check_size(len(rows), "words", MAX_WORDS)
     if sum(row.head < 0 for row in rows) != 1 or any(row.head >= len(rows) for row in rows):
         raise Unconvertible("not a tree")
     rows = rejoin_rows(rows)
@@ -67,6 +70,8 @@ def build_graph(rows: Sequence[Row]) -> tuple[Word, list[Token]]:
     for word, row in zip(words, rows, strict=True):
         word.attach(words[row.head] if row.head >= 0 else top)
         word.filled_at = [(relation.partition(":")[0], words[head]) for relation, head in row.enhanced if head >= 0]
+    for root in top.children:
+        check_nesting(root)
     if len(list(top)) <= len(words):
         raise Unconvertible("not a tree")
     for word in bottom_up(top):

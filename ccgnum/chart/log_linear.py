@@ -11,12 +11,11 @@ import numpy as np
 
 from ccgnum.chart.lexicalised import ATTACHMENT, DEPENDENCY, HEADLESS, KIND, LABEL, LEAF, OTHER, PLACE, RULE, WORD
 from ccgnum.grammar.tables import UNARY, Grammar
-from ccgnum.jit import Floats, Ints, kernel
+from ccgnum.jit import MIX, Floats, Ints, kernel
 from ccgnum.text.facts import FORM, IS_MARK, IS_VERB, POS, checksum
 
 KINDS = DEPENDENCY + 1
 _MOST = 11  # features of a part
-_MIX = 0x2545F4914F6CDD1D
 _DISTANCES = (0, 1, 2, 3, 3, 4, 4, 4, 4, 5)  # classes of the number of words between a head and its argument
 
 
@@ -30,9 +29,7 @@ class Names(NamedTuple):
     def of(cls, grammar: Grammar) -> "Names":
         symbols = np.array([*map(checksum, grammar.symbols)], np.int64)
         left, right, result, _ = grammar.rules
-        return cls(
-            symbols, (symbols[left] * _MIX + np.where(right == UNARY, 0, symbols[right])) * _MIX + symbols[result]
-        )
+        return cls(symbols, (symbols[left] * MIX + np.where(right == UNARY, 0, symbols[right])) * MIX + symbols[result])
 
 
 class Balance(NamedTuple):
@@ -70,8 +67,8 @@ def features(table: Ints, facts: Ints, names: Names, size: int) -> Ints:
         passed[word + 1, 1] = passed[word, 1] + facts[word, IS_VERB]
 
     def put(part: int, template: int, name: int, one: int, other: int) -> None:
-        key = ((name + template) * _MIX + one) * _MIX + other
-        key = (key ^ (key >> 31)) * _MIX
+        key = ((name + template) * MIX + one) * MIX + other
+        key = (key ^ (key >> 31)) * MIX
         found[part, template] = KINDS + ((key >> 32 & 0xFFFFFFFF) * (size - KINDS) >> 32)
 
     for part in range(len(table)):
