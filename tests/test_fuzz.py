@@ -86,3 +86,26 @@ def test_a_damaged_file_is_read_or_refused(name, tmp_path, fast):
     for seed in range(COUNT):
         rng = Random(seed)
         attempt(name, mutated(texts, rng), tmp_path, fast, rng)
+
+
+FINDS = [
+    ("a.auto", r"(<T NP 0 2> (<L NP X X a NP>) (<L NP[conj] X X b NP[conj]>) )"),
+    ("a.auto", r"(<T FRAGMENTS 0 2> (<L S X X a S>) (<T SL 0 2> (<L FRAGMENTS X X b N/S>) (<L , X X c S\PRP>) ) )"),
+    ("a.auto", r"(<T S[99] 1 2> (<L NP[a'b] X X a NP[a'b]>) (<L S[99]\NP X X b S[99]\NP>) )"),
+    ("a.mrg", "(S (NP (NN a)) (WITH (NN b)) (VP (VB go)))"),
+    ("a.mrg", "(NP (NP (NNS books)) (SBAR (PRN (-NONE- ²)) (S (NP (PRP I)) (VP (VBD read)))))"),
+    ("a.mrg", "(ADJP (JJ easy) (SBAR (WHNP-1 (-NONE- 0)) (-LRB- -LRB-)))"),
+    ("a.mrg", "(NP (NP (NN tea)) (CC (-NONE- *T*-1)) (NP (NN milk)))"),
+    ("a.pl", "ccg(1, lx(np, n, fa(n, ba(n/n, t, conj((n/n)\\(n/n), n/n, t(conj, and), t(n/n, a))), t(n, b))))."),
+    ("a.pl", "ccg(1, ba(s, ba(np, lx(np, n, t(n, a)) (x), conj(np\\np, np, t(comma, b), t(np, c))), t(s\\np, d)))."),
+    (
+        "a.xml",
+        '<candc><ccg><rule cat="S"><rule cat="NP"><x cat="N"/></rule><lf cat="N" word="a"/></rule></ccg></candc>',
+    ),
+]
+
+
+@pytest.mark.parametrize(("name", "text"), FINDS)
+def test_what_longer_runs_have_found(name, text, tmp_path, fast):
+    for seed in range(4 * len(OUTPUTS)):  # it picks the output format
+        attempt(name, text, tmp_path, fast, Random(seed))

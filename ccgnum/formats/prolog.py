@@ -24,6 +24,7 @@ HEAD = (
 TAIL = ""
 _MARKS = {".": "period", ",": "comma", ":": "colon", ";": "semicolon"}
 _NAMES = {"bx": "bxc", "fx": "fxc", "gfx": "gfxc"}
+_FEATURE = re.compile(r":(?:[A-Z_]\w*|('(?:[^'\\]|\\.)+'|\w+))")  # a variable stands for none
 _SKIPPED = re.compile(r"% ID=(\S+) skipped: (.*)")
 
 
@@ -73,7 +74,7 @@ def write(parse: Parse) -> str:
 
 
 def _read_category(pieces: list[Any]) -> Category:
-    text = re.sub(r":(?:[A-Z_]\w*|'([^']*)')", lambda match: f"[{match[1]}]" if match[1] else "", text_of(pieces))
+    text = _FEATURE.sub(lambda match: f"[{unquoted([match[1]])}]" if match[1] else "", text_of(pieces))
     for mark, name in _MARKS.items():
         text = re.sub(rf"\b{name}\b", mark, text)
     return Category(text.replace("'", "").replace("semi", ";") if "semi" in text or "'" in text else text)

@@ -13,6 +13,7 @@ from ccgnum.treebank.phrase import (
     Role,
     Shape,
     Token,
+    Unconvertible,
 )
 
 HAVE = frozenset("have has had having 've 'd ve of".split())
@@ -60,6 +61,8 @@ def adjuncts(phrases: Sequence[Phrase]) -> list[Phrase]:
 
 
 def head_final(phrases: Sequence[Phrase], category: Category | None = None) -> Phrase:
+    if not phrases:
+        raise Unconvertible("phrase without words")
     return headed(adjuncts(phrases[:-1]), phrases[-1], [], category)
 
 

@@ -32,7 +32,7 @@ def _prune(node: Node) -> bool:
     """Whether anything is left of a node. Traces of wh-movement and right-node raising stay; the rest go."""
     if node.label == "-NONE-":
         kind, _, link = node.word.rpartition("-")
-        node.link = int(link) if link.isdigit() else -1
+        node.link = int(link) if link.isdecimal() and len(link) < 10 else -1
         return kind in ("*T*", "*RNR*") or node.word in ("*T*", "*RNR*")
     if node.word:
         node.label = _BRACKET_TAGS.get(node.label, node.label)
