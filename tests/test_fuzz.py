@@ -91,7 +91,7 @@ def test_a_damaged_file_is_read_or_refused(name, tmp_path, fast):
 FINDS = [
     ("a.auto", r"(<T NP 0 2> (<L NP X X a NP>) (<L NP[conj] X X b NP[conj]>) )"),
     ("a.auto", r"(<T FRAGMENTS 0 2> (<L S X X a S>) (<T SL 0 2> (<L FRAGMENTS X X b N/S>) (<L , X X c S\PRP>) ) )"),
-    ("a.auto", r"(<T S[99] 1 2> (<L NP[a'b] X X a NP[a'b]>) (<L S[99]\NP X X b S[99]\NP>) )"),
+    ("a.auto", r"(<T S[99] 1 2> (<L NP['] X X a NP[']>) (<L S[99]\NP X X b S[99]\NP>) )"),
     ("a.mrg", "(S (NP (NN a)) (WITH (NN b)) (VP (VB go)))"),
     ("a.mrg", "(NP (NP (NNS books)) (SBAR (PRN (-NONE- ²)) (S (NP (PRP I)) (VP (VBD read)))))"),
     ("a.mrg", "(ADJP (JJ easy) (SBAR (WHNP-1 (-NONE- 0)) (-LRB- -LRB-)))"),

@@ -24,7 +24,9 @@ HEAD = (
 TAIL = ""
 _MARKS = {".": "period", ",": "comma", ":": "colon", ";": "semicolon"}
 _NAMES = {"bx": "bxc", "fx": "fxc", "gfx": "gfxc"}
-_FEATURE = re.compile(r":(?:[A-Z_]\w*|('(?:[^'\\]|\\.)+'|\w+))")  # a variable stands for none
+_SIGNS = {name: mark for mark, name in _MARKS.items()} | {"semi": ";"}
+# A feature, unless it is a variable; a name; or a quote around one.
+_SPELLING = re.compile(r":(?:[A-Z_]\w*|('(?:[^'\\]|\\.)+'|\w+))|(\w+)|'")
 _SKIPPED = re.compile(r"% ID=(\S+) skipped: (.*)")
 
 
@@ -73,11 +75,13 @@ def write(parse: Parse) -> str:
     return "\n".join(lines)[:-1] + ").\n\n"
 
 
+def _respelled(match: re.Match[str]) -> str:
+    feature, name = match.groups()
+    return f"[{unquoted([feature])}]" if feature else _SIGNS.get(name, name or "")
+
+
 def _read_category(pieces: list[Any]) -> Category:
-    text = _FEATURE.sub(lambda match: f"[{unquoted([match[1]])}]" if match[1] else "", text_of(pieces))
-    for mark, name in _MARKS.items():
-        text = re.sub(rf"\b{name}\b", mark, text)
-    return Category(text.replace("'", "").replace("semi", ";") if "semi" in text or "'" in text else text)
+    return Category(_SPELLING.sub(_respelled, text_of(pieces)))
 
 
 def _children(term: Term) -> list[Term]:
