@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 Input = str | Sequence[str] | Sentence
 _MIXTURE = 5
 _CHART_LIMIT = "the search met the limit on its chart"
+_LIST_LIMIT = "the limit on a forest has cut this list short"
 _FOREST_LIMIT = "no forest is within the limit, so this is the default decoder's parse"
 
 
@@ -183,6 +184,7 @@ class Parser:
             for each, answer in zip([parse, *others], found, strict=False):
                 each.derive(grammar, answer.steps, answer.score)
                 each.probability, each.certified = answer.probability, answer.certified
+                each.reason = _LIST_LIMIT if answer.cut_short else ""
             parse.runners_up = others
             if not found:
                 ranked = ranked or regrets(scored.distributions(self.model.chain), scored.attachments)

@@ -14,7 +14,6 @@ from threading import Thread
 from typing import Any
 
 from ccgnum.batching import batch_words
-from ccgnum.errors import CcgnumError
 from ccgnum.job import Job
 from ccgnum.threads import workers
 
@@ -40,12 +39,15 @@ def _become_worker() -> None:
 
 
 class Pipeline:
-    """`write` gets each task's result. Only a few tasks are held at a time."""
+    """`write` gets each task's result, and `warn` any news. Only a few tasks are held at a time."""
 
-    def __init__(self, job: Job, write: Callable[[bytes, Counter[str]], None], jobs: int | None) -> None:
-        self.job, self.write, self.jobs = job, write, workers(jobs)
+    def __init__(
+        self, job: Job, write: Callable[[bytes, Counter[str]], None], warn: Callable[[str], None], jobs: int | None
+    ) -> None:
+        self.job, self.write, self.warn, self.jobs = job, write, warn, workers(jobs)
         self._items: list[Any] = []
-        self._pending: deque[Future[Result]] = deque()
+        self._unwritten: deque[tuple[int, list[Any]]] = deque()  # the arguments of each task
+        self._futures: deque[Future[Result]] = deque()
         self._pool: ProcessPoolExecutor | None = None
         self._words = self._sentences = self._tasks = 0
         self._task_words = 2 * batch_words(job.options)
@@ -64,19 +66,26 @@ class Pipeline:
         self._send(0)
 
     def _send(self, unfinished: int) -> None:
-        items, before, pending = self._items, self._sentences, self._pending
+        items, before, futures = self._items, self._sentences, self._futures
         self._items, self._words, self._sentences = [], 0, before + len(items)
-        self._tasks += bool(items)
+        if items:
+            self._tasks += 1
+            self._unwritten.append((before, items))
         try:
             if items and self._pool:
-                pending.append(self._pool.submit(self.job.run, before, items))
-            elif items:
-                self.write(*self.job.run(before, items))
-            while pending and (len(pending) > unfinished or pending[0].done()):
-                self.write(*pending.popleft().result())
+                futures.append(self._pool.submit(self.job.run, before, items))
+            while futures and (len(futures) > unfinished or futures[0].done()):
+                self.write(*futures.popleft().result())
+                self._unwritten.popleft()
         except BrokenExecutor:
-            raise CcgnumError("a worker process was killed, perhaps for want of memory; try fewer --jobs") from None
+            futures.clear()
+            self.close()
+            self.jobs //= 2
+            self.warn(f"a worker process was killed, perhaps for want of memory; going on with --jobs {self.jobs}")
+        while self._unwritten and not self._pool:
+            self.write(*self.job.run(*self._unwritten.popleft()))
 
     def close(self) -> None:
         if self._pool:
-            self._pool.shutdown(wait=not self._pending, cancel_futures=True)
+            self._pool.shutdown(wait=not self._futures, cancel_futures=True)
+            self._pool = None

@@ -39,7 +39,7 @@ def _run(job: "Job", paths: list[Path], kind: str, encoding: str, jobs: int | No
 
     if is_kept(output):
         check_input(paths, kind, encoding)
-    with writing(job.format, output) as write, closing(Pipeline(job, write, jobs)) as pipeline:
+    with writing(job.format, output) as write, closing(Pipeline(job, write, shared.say, jobs)) as pipeline:
         for item in read_input(paths, kind, encoding, pipeline.flush if is_stdout(output) else None):
             pipeline.add(item)
         pipeline.flush()

@@ -1,6 +1,7 @@
 """Past a limit, a sentence gets a record that says so, and its neighbours are unharmed."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -131,6 +132,16 @@ def test_scores_that_leave_everything_open_meet_the_charts_limit(parser, decoder
     parser, tags = parser.using(decoder=decoder), parser.model.grammar.tags[:32]
     (parse,) = parser.parse_scores([Scores(["a"] * 250, tags, np.zeros((250, 32)), np.zeros((250, 250)))])
     assert (len(parse.supertags), parse.reason) == (250, "the search met the limit on its chart")
+
+
+def test_an_nbest_list_that_a_full_forest_cuts_short_says_so(parser, monkeypatch):
+    parser, text = parser.using(nbest=100), "Kim saw the dog in the park with a telescope."
+    whole = parser.parse(text)
+    monkeypatch.setattr("ccgnum.decoders.decoder.Forester", partial(beams.Forester, limit=100))
+    cut = parser.parse(text)
+    assert (len(whole.runners_up), whole.reason) == (99, "") and "cut this list short" in cut.reason
+    scores = [each.score for each in cut.runners_up]
+    assert 0 < len(scores) < 99 and scores == pytest.approx([each.score for each in whole.runners_up[: len(scores)]])
 
 
 def test_the_longest_nbest_list_and_one_longer(parser, run):

@@ -53,15 +53,15 @@ def test_a_piped_line_is_answered_before_the_next_comes(kind, lines):
 
 @pytest.mark.skipif(os.name != "posix", reason="it sends signals")
 @pytest.mark.parametrize("victim", ["parent", "worker"])
-def test_no_process_is_left_when_one_is_killed(tmp_path, victim):
+def test_a_killed_workers_share_is_done_again_and_no_worker_outlives_its_parent(run, tmp_path, victim):
     (tmp_path / "in.txt").write_text(TEXT * 300)
     with psutil.Popen([*COMMAND, "in.txt", "--jobs", "2", "-o", "out"], cwd=tmp_path, stderr=-1) as parent:
         wait_until(lambda: len(parent.children()) >= 2)
         workers = parent.children()
         (parent if victim == "parent" else workers[-1]).send_signal(signal.SIGKILL)
         message = parent.stderr.read()  # it ends only when every process has gone
-    assert (b"a worker process was killed" in message) == (victim == "worker")
-    assert not (tmp_path / "out").exists()
+    assert (b"a worker process was killed" in message) == (tmp_path / "out").exists() == (victim == "worker")
+    assert victim == "parent" or (tmp_path / "out").read_bytes() == run("parse", tmp_path / "in.txt").stdout_bytes
 
 
 @pytest.fixture(scope="module")

@@ -34,6 +34,7 @@ class Answer(NamedTuple):
     score: float | None
     probability: float | None = None
     certified: bool | None = None
+    cut_short: bool = False  # its n-best list would be longer but for the limit on a forest
 
 
 class Distribution(NamedTuple):
@@ -120,9 +121,9 @@ class Decoder:
             try:
                 found = forester.lexicalised(evidence, scores, budget)
             except Overflow:
+                margin, narrowed = min(margin, _WIDEST) / _WIDENING, True
                 if answers:
                     break
-                margin, narrowed = min(margin, _WIDEST) / _WIDENING, True
                 continue
             weight = found.weights(self.model.names, self.parser.weights)
             readings = Readings(found.forest, found.parts, weight, inside(found.forest, weight)[0])
@@ -131,7 +132,7 @@ class Decoder:
             if narrowed or margin > _WIDEST:
                 break
             margin *= _WIDENING
-        return answers
+        return [answer._replace(cut_short=True) for answer in answers] if narrowed and len(answers) < count else answers
 
 
 def listed(readings: Readings, derivations: Iterable[Ints], offset: float) -> list[Answer]:
