@@ -40,6 +40,23 @@ def test_readings(parser, text, reading):
     assert Expression.fromstring(parser.parse(text).logical_form()) == Expression.fromstring(reading)
 
 
+@pytest.mark.parametrize(
+    ("words", "reading"),
+    {
+        "men who I think lied": r"\P.(think(i_, lied(men)) & P(men))",
+        "men whose dogs bark": r"\P.(bark(iota x.(dogs(x) & of(x, men))) & P(men))",
+        "towns in which we met": r"\P.(in(met(we), towns) & P(towns))",
+        "dogs some of which bark": r"\P.(of(some_, dogs) & bark(some_) & P(dogs))",
+        "I gave Kim tea and Lee milk": "gave(i_, kim, tea) & gave(i_, lee, milk)",
+        "It was paid for": "paid(it, for(it))",
+        "There are mice": "exists x.mice(x)",
+    }.items(),
+)
+def test_readings_of_treebank_derivations(words, reading):
+    (parse,) = (each for case in CONSTRUCTIONS.values() if (each := converted(case["penn"])).tokens == words.split())
+    assert Expression.fromstring(parse.logical_form()) == Expression.fromstring(reading)
+
+
 @pytest.mark.parametrize("name", CONSTRUCTIONS)
 def test_nltk_reads_each_construction_and_no_variable_is_free(name):
     assert not Expression.fromstring(converted(CONSTRUCTIONS[name]["penn"]).logical_form()).free()

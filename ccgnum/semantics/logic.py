@@ -116,13 +116,26 @@ class Logic(Notation):
             if filler is None or not (is_phrase(argument) or argument.name == "N"):
                 variables.append(filler := self.variable("x" if is_phrase(argument) else "F"))
             value = self.apply(value, lift(filler) if is_phrase(argument) else self.unknown(filler, argument))
-        if target.name == "N" or is_phrase(target):
+        if target.name == "N":
             variables.append(x := self.variable())
-            value = self.predicate(value)(x) if target.name == "N" else self.quantify([value], lambda y: equal(x, y))
+            value = self.predicate(value)(x)
+        elif is_phrase(target):
+            value = self._phrase_term(value)
         text = self.written(value)
         for variable in reversed(variables):
             text = bind("\\", variable, text)
         return text
+
+    def _phrase_term(self, phrase: Value) -> str:
+        """The entity, if that is all that the phrase gives; or else the property of being it."""
+        x, entities = self.variable(), []
+
+        def being(entity: str) -> str:
+            entities.append(entity)
+            return equal(x, entity)
+
+        text = self.quantify([phrase], being)
+        return entities[0] if entities and text == equal(x, entities[0]) else bind("\\", x, text)
 
     def unknown(self, name: str, category: Category) -> Value:
         """A meaning of this category that only applies a name to its arguments."""

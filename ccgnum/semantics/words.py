@@ -1,5 +1,6 @@
 """The meaning of a word, from its category's shape and co-indexation, and short lists of English function words."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from ccgnum.grammar.category import Category
 from ccgnum.grammar.coindexation import SUBJECT_CONTROL, Term, entry
 from ccgnum.semantics.logic import Logic, equal, is_phrase, spine
-from ccgnum.semantics.values import TRUE, Noun, Phrase, Value, call, curry, lift, symbol
+from ccgnum.semantics.values import TRUE, Noun, Phrase, Value, bind, call, curry, lift, symbol
 
 _DETERMINERS = {"the": "iota", "no": "no", "neither": "no"} | dict.fromkeys(("every", "each", "all", "both"), "all")
 _DETERMINERS |= dict.fromkeys(("a", "an", "some", "any"), "exists")
@@ -21,6 +22,7 @@ _QUANTIFIERS = frozenset(["most", "few", "no", "all", "every", "each"])  # these
 _NEGATIONS = frozenset(["not", "never"])
 _RELATIVES = frozenset(["that", "which", "who", "whom"])
 _POSSESSIVES = frozenset("my your his her its our their".split())
+_LOST_SUBJECT = (r"S[dcl]\NP", "NP")  # in "who I think lied", the NP is the clause's subject, and no object of "think"
 # These add nothing, when their complement has one of these features.
 _AUXILIARIES = {"be": ("pss", "ng", "adj"), "have": ("pt",), "do": ("b",), "to": ("b",), "that": ("dcl",)}
 
@@ -105,8 +107,17 @@ class Meaning:
         ):
             return others[0][1]
         if self.word.lemma == "be" and len(terms) == 2 and all(each.category.name == "NP" for each in arguments):
-            return TRUE if "there" in terms else equal(*terms)
+            return self._existence(terms[terms[0] == "there"]) if "there" in terms else equal(*terms)
+        if len(arguments) == 3 and (arguments[0].category, arguments[1].category) == _LOST_SUBJECT:
+            return call(self.name, *terms[:2])
         return call(self.name, *terms)
+
+    def _existence(self, entity: str) -> str:
+        """A variable has its quantifier already."""
+        if re.fullmatch(r"x\d+", entity):
+            return TRUE
+        x = self.logic.variable()
+        return bind("exists ", x, call(entity, x) if entity.isidentifier() else equal(x, entity))
 
     def _nominal(self, arguments: list[_Argument]) -> Value:
         logic, lower = self.logic, self.word.text.lower()
@@ -172,6 +183,8 @@ class Meaning:
         is_relative = self.word.text.lower() in _RELATIVES and len(extras) == 1 and extras[0].category.slash
 
         def more(x: str) -> str:
+            if len(extras) == 2 and (clause := self._pied_piping(x, *extras)):
+                return clause
             return self._saying(
                 extras,
                 {modified.term.variable: x},
@@ -179,6 +192,22 @@ class Meaning:
             )
 
         return logic.restrict(host, target, more)
+
+    def _pied_piping(self, x: str, carried: _Argument, clause: _Argument) -> str | None:
+        """The relative clause of `whose dogs`, `some of which` or `in which`, said of `x`."""
+        logic, lower, gaps = self.logic, self.word.text.lower(), spine(clause.category)[1]
+        target, places = spine(carried.category)
+        if lower == "whose" and carried.category == "N":
+            moved = logic.determine("iota", logic.restrict(carried.value, target, lambda y: call("of", y, x)))
+        elif lower in _RELATIVES and places and all(map(is_phrase, (target, *places))):
+            moved = logic.apply(carried.value, lift(x))
+        else:
+            return None
+        if len(gaps) == 1 and len(places) < 2:
+            return logic.written(logic.apply(clause.value, moved))
+        if not gaps and len(places) == 2:  # the preposition modifies the clause
+            return logic.quantify([logic.apply(moved, lift(logic.written(clause.value)))], lambda _: TRUE)
+        return None
 
 
 def bare(logic: Logic, noun: Value) -> Value:
