@@ -53,6 +53,7 @@ def _drop_unwritable_output() -> None:
 @click.version_option(package_name="ccgnum")
 def main() -> None:
     """A CCG supertagger and parser."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # no command uses more, and each would spin as NumPy loads
 
 
 for command in (parse, tag, train, embed, evaluate, convert, inspect):

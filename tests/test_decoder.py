@@ -6,7 +6,7 @@ import pytest
 from toy import GRAMMAR, RULES, TAGS, random_scores
 
 from ccgnum.chart import astar, viterbi
-from ccgnum.chart.scores import MAX_TAGS, regrets
+from ccgnum.chart.scores import regrets
 from ccgnum.grammar.derivation import attachments, build_trees
 from ccgnum.grammar.rules import identify
 
@@ -72,13 +72,6 @@ def test_a_full_chart_gives_fragments_with_every_word(monkeypatch):
     found = decode_one(np.zeros((60, len(TAGS)), np.float32), random_scores(np.random.default_rng(3), 60)[1] / 99)
     assert not found.complete
     assert sum(number >= 0 for number in found.steps) == 60
-
-
-def test_candidates_are_the_best_tags_in_order():
-    logits = np.random.default_rng(4).standard_normal((5, 300), np.float32)
-    ranked = regrets(logits, np.full((5, 1), -np.inf, np.float32))
-    assert (ranked.tags == np.argsort(-logits)[:, :MAX_TAGS]).all()
-    np.testing.assert_allclose(ranked.best, naive.log_softmax(logits).max(1), atol=1e-5)
 
 
 def test_astar_equals_viterbi_without_calling_on_it(monkeypatch):

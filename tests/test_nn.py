@@ -1,6 +1,11 @@
+import os
+import subprocess
+
 import naive
 import numpy as np
 import pytest
+from command import PYTHON
+from numba.core.codegen import get_host_cpu_features
 
 from ccgnum.nn import quantised
 from ccgnum.nn.adam import Adam, total
@@ -8,6 +13,7 @@ from ccgnum.nn.attachment import DISTANCES, attach
 from ccgnum.nn.dense import Dense, dropout
 from ccgnum.nn.lstm import LSTM, tanh
 from ccgnum.nn.weights import Ragged, Rows, Weights
+from ccgnum.taggers.stack import _distinct
 
 
 @pytest.mark.parametrize("rows", [1, 2, 5, 6, 11, 97, 200])
@@ -18,7 +24,7 @@ def test_dense_equals_numpy(rng, rows, outputs):
 
 
 @pytest.mark.skipif(not quantised.is_supported(), reason="this CPU takes the floating-point path")
-@pytest.mark.parametrize("rows", [1, 3, 4, 9, 97, 200])
+@pytest.mark.parametrize("rows", [1, 3, 4, 9, 17, 97, 200])
 @pytest.mark.parametrize(("inputs", "outputs"), [(1, 1), (13, 37), (288, 16)])
 def test_quantised_dense_is_exact_on_numbers_that_it_can_hold(rng, rows, inputs, outputs):
     x, weights = rng.integers(-63, 64, (rows, inputs)), rng.integers(-18, 19, (inputs, outputs))
@@ -34,6 +40,25 @@ def test_the_largest_quantised_sums_do_not_overflow(rng):
     x = np.ones((4, 100), np.float32)
     layer = Dense(Weights(weights, quantised=True), Weights(np.zeros((1, 64), np.float32)))
     np.testing.assert_allclose(layer(x)[0], x @ weights, rtol=0.01)
+
+
+@pytest.mark.parametrize("features", ["+avx2,+fma", "+avx2,+fma,+avxvnni"])
+def test_the_quantised_products_of_older_cpus(features):
+    """This process compiles only for its own."""
+    if not set(features.split(",")) <= set(get_host_cpu_features().split(",")):
+        pytest.skip("this CPU lacks those instructions")
+    tests = [*PYTHON, "-m", "pytest", __file__, "-q", "-k", "quantised and not older"]
+    environment = {**os.environ, "NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
+    done = subprocess.run(tests, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0 and "skipped" not in done.stdout, done.stdout
+
+
+def test_distinct_rows_are_numbered_as_they_come(rng):
+    rows, numbers = rng.integers(-1, 3, (300, 4), np.int32), {}
+    firsts, types = np.empty((2, len(rows)), np.int64)
+    count = _distinct(rows, np.full(512, -1), firsts, types)
+    assert types.tolist() == [numbers.setdefault(row.tobytes(), len(numbers)) for row in rows]
+    assert firsts[:count].tolist() == [types.tolist().index(number) for number in numbers.values()]
 
 
 def test_tanh_is_close_everywhere():

@@ -113,7 +113,8 @@ def header(parse: Parse) -> str:
 
 
 def escaped(column: list[str]) -> list[str]:
-    return escape("\n".join(column)).split("\n")
+    plain = "\n".join(column)
+    return column if (text := escape(plain)) == plain else text.split("\n")
 
 
 def write(parse: Parse) -> str:

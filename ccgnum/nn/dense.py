@@ -24,28 +24,31 @@ class Dense(NamedTuple):
 
     def __call__(self, x: Floats) -> tuple[Floats, Backward]:
         width = self.bias.value.shape[1]
-        y = np.empty((len(x), padded(width)), x.dtype)
-        _affine(x, self.weights.packed, self.bias.value[0], y)
+        y, room = np.empty((len(x), width), x.dtype), np.zeros((min(len(x), BLOCK), padded(width)), x.dtype)
+        _affine(x, self.weights.packed, self.bias.value[0], y, room)
 
         def backward(dy: Floats, gradients: Gradients) -> Floats:
             gradients[self.weights] = x.T @ dy
             gradients[self.bias] = dy.sum(0, keepdims=True)
             return dy @ self.weights.value.T
 
-        return np.ascontiguousarray(y[:, :width]), backward
+        return y, backward
 
 
 @kernel
-def _affine(x: Floats, weights: Packed, bias: Floats, y: Floats) -> None:
-    """A block at a time, so that the product finds the bias in cache."""
+def _affine(x: Floats, weights: Packed, bias: Floats, y: Floats, room: Floats) -> None:
+    """A block at a time, so that the product finds the bias in cache. It is taken in `room` if `y` is too narrow."""
+    width, fits = len(bias), room.shape[1] == len(bias)
     for block in range(0, len(x), BLOCK):
         rows = y[block : block + BLOCK]
-        for row in rows:
-            for k in range(len(bias)):
-                row[k] = bias[k]
-            for k in range(len(bias), len(row)):
-                row[k] = 0
-        add_product(x[block:], weights, rows, len(rows))
+        sums = rows if fits else room
+        for row in range(len(rows)):
+            for k in range(width):
+                sums[row, k] = bias[k]
+        add_product(x[block:], weights, sums, len(rows))
+        for row in range(0 if fits else len(rows)):
+            for k in range(width):
+                rows[row, k] = room[row, k]
 
 
 def relu(x: Floats) -> tuple[Floats, Backward]:

@@ -2,11 +2,11 @@
 
 Each column of weights and each row of input has a scale of its own, so a row's result doesn't depend on the others.
 Inputs get 7 bits, shifted to be unsigned for `pmaddubsw`. Widening its 16-bit sums costs as much as multiplying, so
-that is done only after a run of four. A column's scale is chosen so that no input can make a run overflow.
+that is done only after a run of four. A column's scale is chosen so that no input can make a run overflow. So the sums
+are exact, and a CPU with VNNI's `vpdpbusd`, which widens as it multiplies, gets the same ones sooner.
 """
 
-from functools import cache
-from itertools import chain
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +23,11 @@ _RUN = 4
 _MOST = 32767 // 127 - _RUN  # of the weights of one sign that meet in a 16-bit sum, less what rounding may add
 _ZERO, _LARGEST = 64, np.float32(63)  # of a quantised input
 
+_CPU = (get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES).split(",")  # Numba's target
+_VECTOR = 16 if "+avx512vnni" in _CPU else 8  # sums in a register
+_HAS_VNNI = _VECTOR == 16 or "+avxvnni" in _CPU
+_TALL, _SHORT = (12, 4) if _VECTOR == 16 else (6, 3) if _HAS_VNNI else (3, 2)  # the rows of a tile
+
 
 class Quantised(NamedTuple):
     panels: Ints  # (panels, inputs / 4, 4 * LANES)
@@ -30,11 +35,8 @@ class Quantised(NamedTuple):
     shifts: Ints  # what the inputs' zero point adds to each column
 
 
-@cache
 def is_supported() -> bool:
-    """Whether the CPU that Numba compiles for has the instructions."""
-    features = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
-    return "+avx2" in features.split(",")
+    return "+avx2" in _CPU
 
 
 def quantise(weights: Floats) -> Quantised:
@@ -59,8 +61,8 @@ def _tile(height: int) -> Any:
         )
         at, row, panel = arguments[6:]
         size = row.type
-        bytes32, shorts, ints = (ir.VectorType(ir.IntType(bits), 256 // bits) for bits in (8, 16, 32))
-        floats = ir.VectorType(ir.FloatType(), 8)
+        octets, shorts, ints = (ir.VectorType(ir.IntType(bits), 32 * _VECTOR // bits) for bits in (8, 16, 32))
+        floats = ir.VectorType(ir.FloatType(), _VECTOR)
 
         def call(name: str, result: Any, *values: Any) -> Any:
             kind = ir.FunctionType(result, [value.type for value in values])
@@ -76,34 +78,40 @@ def _tile(height: int) -> Any:
             one = builder.insert_element(kind(ir.Undefined), value, ir.IntType(32)(0))
             return builder.shuffle_vector(one, one, ir.Constant(ints, None))
 
+        def with_run(total: Any, inputs: list[Any], weights: list[Any]) -> Any:
+            if _HAS_VNNI:  # with few rows, each run has a sum of its own, or the multiplier would wait on one chain
+                run = total if height == _TALL else ir.Constant(ints, None)
+                for pair in zip(inputs, weights, strict=True):
+                    run = call(f"x86.avx512.vpdpbusd.{32 * _VECTOR}", ints, run, *pair)
+                return run if height == _TALL else builder.add(total, run)
+            as_octets = ([builder.bitcast(each, octets) for each in pair] for pair in zip(inputs, weights, strict=True))
+            run = reduce(builder.add, [call("x86.avx2.pmadd.ub.sw", shorts, *pair) for pair in as_octets])
+            return builder.add(total, call("x86.avx2.pmadd.wd", ints, run, ir.Constant(shorts, [1] * 16)))
+
+        def run_of(array: Any, kind: Any, stride: int, *offsets: Any) -> list[Any]:
+            return [builder.load(pointer(array, kind, *offsets, size(stride * k)), align=1) for k in range(_RUN)]
+
         depth, width = builder.extract_value(x.shape, 1), builder.extract_value(out.shape, 1)
-        column = builder.mul(panel, size(LANES))
-        sums = [[cgutils.alloca_once_value(builder, ir.Constant(ints, None)) for _ in range(2)] for _ in range(height)]
+        column, lanes = builder.mul(panel, size(LANES)), range(0, LANES, _VECTOR)
+        sums = [[cgutils.alloca_once_value(builder, ir.Constant(ints, None)) for _ in lanes] for _ in range(height)]
         with cgutils.for_range(builder, builder.udiv(depth, size(_RUN * _DEPTH))) as loop:
             line = builder.mul(column, depth), builder.mul(loop.index, size(_RUN * _DEPTH * LANES))
-            runs = [[ir.Constant(shorts, None)] * 2 for _ in range(height)]
-            for step in range(_RUN):
-                halves = [
-                    builder.load(pointer(panels, bytes32, *line, size(64 * step + 32 * h)), align=1) for h in range(2)
-                ]
-                for k, run in enumerate(runs):
-                    place = builder.mul(builder.add(at, size(k)), depth), builder.mul(loop.index, size(_RUN * _DEPTH))
-                    four = builder.load(pointer(x, ir.IntType(32), *place, size(_DEPTH * step)), align=1)
-                    repeated = builder.bitcast(spread(four, ints), bytes32)
-                    for half, weights in enumerate(halves):
-                        run[half] = builder.add(run[half], call("x86.avx2.pmadd.ub.sw", shorts, repeated, weights))
-            for total, pairs in zip(chain(*sums), chain(*runs), strict=True):
-                quads = call("x86.avx2.pmadd.wd", ints, pairs, ir.Constant(shorts, [1] * 16))
-                builder.store(builder.add(builder.load(total), quads), total)
+            weights = [run_of(panels, ints, _DEPTH * LANES, *line, size(_DEPTH * lane)) for lane in lanes]
+            for k, totals in enumerate(sums):
+                place = builder.mul(builder.add(at, size(k)), depth), builder.mul(loop.index, size(_RUN * _DEPTH))
+                inputs = [spread(four, ints) for four in run_of(x, ir.IntType(32), _DEPTH, *place)]
+                for total, own in zip(totals, weights, strict=True):
+                    builder.store(with_run(builder.load(total), inputs, own), total)
         for k, totals in enumerate(sums):
             row_scale = spread(builder.load(pointer(x_scales, ir.FloatType(), at, size(k))), floats)
-            for half, total in enumerate(totals):
-                columns = column, size(8 * half)
+            for lane, total in zip(lanes, totals, strict=True):
+                columns = column, size(lane)
                 exact = builder.sub(builder.load(total), builder.load(pointer(shifts, ints, *columns), align=4))
                 scale = builder.fmul(row_scale, builder.load(pointer(scales, floats, *columns), align=4))
                 target = pointer(out, floats, builder.mul(builder.add(row, size(k)), width), *columns)
                 old = builder.load(target, align=4)
-                builder.store(call("fmuladd.v8f32", floats, builder.sitofp(exact, floats), scale, old), target, align=4)
+                new = call(f"fmuladd.v{_VECTOR}f32", floats, builder.sitofp(exact, floats), scale, old)
+                builder.store(new, target, align=4)
 
     def typed(
         _: Any, x: Any, xs: Any, panels: Any, scales: Any, shifts: Any, out: Any, at: Any, row: Any, p: Any
@@ -115,7 +123,7 @@ def _tile(height: int) -> Any:
     return intrinsic(typed)
 
 
-_three_rows, _one_row = _tile(3), _tile(1)
+_tall_tile, _short_tile, _one_row = _tile(_TALL), _tile(_SHORT), _tile(1)
 
 
 @kernel
@@ -137,9 +145,12 @@ def add_quantised_product(x: Floats, weights: Quantised, out: Floats, rows: int)
                 target[k] = np.int32(source[k] * inverse + np.float32(_ZERO + 0.5))
         for panel in range(len(panels)):
             at = 0
-            while at + 3 <= count:
-                _three_rows(whole, x_scales, panels, scales, shifts, out, at, block + at, panel)
-                at += 3
+            while at + _TALL <= count:
+                _tall_tile(whole, x_scales, panels, scales, shifts, out, at, block + at, panel)
+                at += _TALL
+            while at + _SHORT <= count:
+                _short_tile(whole, x_scales, panels, scales, shifts, out, at, block + at, panel)
+                at += _SHORT
             while at < count:
                 _one_row(whole, x_scales, panels, scales, shifts, out, at, block + at, panel)
                 at += 1

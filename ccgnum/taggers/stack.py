@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ccgnum.jit import Floats, Ints
+from ccgnum.jit import MIX, Floats, Ints, kernel
 from ccgnum.nn.dense import dropout
 from ccgnum.nn.embedding import embed
 from ccgnum.nn.lstm import LSTM
@@ -33,8 +33,8 @@ class Stack:
 
     def _infer(self, features: Ints, sentences: Ragged) -> Floats:
         """The first layer's input product is taken once for each distinct word, and looked up."""
-        keys = np.ascontiguousarray(features).view(f"V{features.itemsize * features.shape[1]}").ravel()
-        _, firsts, types = np.unique(keys, return_index=True, return_inverse=True)
+        firsts, types = np.empty((2, len(features)), np.int64)
+        firsts = firsts[: _distinct(features, np.full(2 << len(features).bit_length(), -1), firsts, types)]
         x = self.lstms[0].infer(embed(self.embeddings, features[firsts])[0], sentences, types)
         for lstm in self.lstms[1:]:
             x += lstm.infer(x, sentences)
@@ -60,3 +60,24 @@ class Stack:
             backward_embed(dx, gradients)
 
         return x, backward
+
+
+@kernel
+def _distinct(rows: Ints, slots: Ints, firsts: Ints, types: Ints) -> int:
+    """Number the distinct rows, note where each comes first, and count them. `slots` is an empty hash table."""
+    count = 0
+    for row in range(len(rows)):
+        key = 0
+        for k in range(rows.shape[1]):
+            key = (key + rows[row, k]) * MIX
+        slot, differs = key >> 32, True
+        while differs:
+            slot = (slot + 1) & (len(slots) - 1)
+            if slots[slot] < 0:
+                slots[slot], firsts[count] = count, row
+                count += 1
+            differs = False
+            for k in range(rows.shape[1]):
+                differs |= rows[row, k] != rows[firsts[slots[slot]], k]
+        types[row] = slots[slot]
+    return count

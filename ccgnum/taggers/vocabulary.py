@@ -12,7 +12,7 @@ from ccgnum.nn.embedding import ABSENT
 from ccgnum.text.features import SCHEMES
 
 EDGE, EDGE_ROW = "edge", 0  # what a window sees past the end of a sentence
-_REMEMBERED = 100_000  # words whose rows are kept at hand
+_REMEMBERED = 50_000  # words whose rows are kept at hand
 _LONGEST_REMEMBERED = 64
 
 

@@ -35,7 +35,7 @@ _CLITIC = regex.compile(r"(?i)(?<=\w)(?:n['’ʼ]t|['’ʼ](?:s|m|d|re|ve|ll))$"
 _LONE_CLITIC = regex.compile(r"(?i)['’ʼ](?:s|m|d|re|ve|ll)(?!\w)")
 _INITIALS = regex.compile(r"(?:\p{L}\p{M}*\.)+\p{L}\p{M}*|[A-HJ-Z]")
 _STOP_BEFORE_NUMBER = re.compile(r"\.\s+\d")
-_REMEMBERED, _LONGEST_REMEMBERED = 100_000, 40
+_REMEMBERED, _LONGEST_REMEMBERED = 50_000, 40
 
 
 def _is_abbreviation(word: str, before_number: bool) -> bool:
