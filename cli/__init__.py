@@ -15,6 +15,7 @@ from .inspect import inspect
 from .parse import parse, tag
 from .shared import printable
 from .signals import stopping_at_once
+from .startup import loading_lightly
 from .train import train
 
 
@@ -23,7 +24,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with stopping_at_once():
+            with stopping_at_once(), loading_lightly():
                 return super().invoke(ctx)
         except CcgnumError as error:
             raise _failure(str(error)) from None
@@ -53,7 +54,6 @@ def _drop_unwritable_output() -> None:
 @click.version_option(package_name="ccgnum")
 def main() -> None:
     """A CCG supertagger and parser."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # no command uses more, and each would spin as NumPy loads
 
 
 for command in (parse, tag, train, embed, evaluate, convert, inspect):

@@ -143,3 +143,9 @@ def test_inspect_finds_similar_categories(run):
 def test_help_does_not_import_numba():
     check = "import atexit, sys; atexit.register(lambda: print('numba' in sys.modules))"
     assert subprocess.check_output(command("parse", "--help", before=check), text=True).endswith("False\n")
+
+
+def test_lemmas_do_not_wait_for_an_installed_spacy(tmp_path):
+    (tmp_path / "spacy.py").write_text("raise SystemExit('imported')")
+    arguments = command("parse", "-f", "prolog", before=f"import sys; sys.path.insert(0, {str(tmp_path)!r})")
+    assert "'barked', 'bark'" in subprocess.check_output(arguments, input="Dogs barked.", text=True)
