@@ -1,4 +1,4 @@
-"""Ten times the job should take at most ten times as long, and no more memory where the command streams."""
+"""Time and memory on a job of the usual size, and on ten times that."""
 
 import pytest
 from test_whole import peak_megabytes
