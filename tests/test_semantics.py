@@ -24,6 +24,7 @@ READINGS = {
     "Kim's dog runs quickly.": "quickly(runs(iota x.(dog(x) & of(x, kim))))",
     "A very big dog saw New York.": "exists x.(dog(x) & very(big(x)) & saw(x, new_york))",
     "Everyone thinks that nobody left.": "all x.(person(x) -> thinks(x, -exists y.(person(y) & left(y))))",
+    "Kim can't swim.": "-can(kim, swim(kim))",
     "I saw X.": "saw(i_, x_)",
 }
 
@@ -60,6 +61,12 @@ def test_readings_of_treebank_derivations(words, reading):
 @pytest.mark.parametrize("name", CONSTRUCTIONS)
 def test_nltk_reads_each_construction_and_no_variable_is_free(name):
     assert not Expression.fromstring(converted(CONSTRUCTIONS[name]["penn"]).logical_form()).free()
+
+
+def test_a_noun_phrase_that_modifies_a_verb_phrase_is_not_its_subject(run):
+    tree = r"(<T S 1 2> (<L NP NNP NNP Kim NP>) (<T S\NP 0 2> (<L S\NP VBD VBD left S\NP>) (<T (S\NP)\(S\NP) 0 1> (<L NP NNP NNP Monday NP>) ) ) )"
+    Path("a.auto").write_text(tree)
+    assert run("convert", "a.auto", "-f", "lambda").stdout == "ID=1\nwith(left(kim), monday)\n"
 
 
 def test_fragments_skipped_sentences_and_forms_that_are_too_large(parser):

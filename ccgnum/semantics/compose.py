@@ -68,6 +68,11 @@ def _binary(logic: Logic, node: Step, left: _Item, right: _Item) -> _Item:
     return _Item(category, _change(logic, kept, category))
 
 
+def _is_raised(category: Category, source: Category) -> bool:
+    wanted = category.argument if category.slash else category
+    return bool(wanted.slash) and (wanted.result, wanted.argument) == (category.result, source)
+
+
 def _change(logic: Logic, item: _Item, category: Category) -> Value:
     """Type-raising and type-changing. What becomes a modifier is said of its host, or of its host's subject."""
     source, value = item.category, item.value
@@ -75,7 +80,7 @@ def _change(logic: Logic, item: _Item, category: Category) -> Value:
         return bare(logic, value)
     if skeleton(source) == skeleton(category) and not category.is_modifier:
         return value
-    if category.slash and category.argument.slash and skeleton(category.argument.argument) == skeleton(source):
+    if _is_raised(skeleton(category), skeleton(source)):
         return lambda function: logic.apply(function, value)
     target, arguments = spine(category)
     open_places = len(spine(source)[1])

@@ -58,7 +58,8 @@ class Meaning:
     """Arguments are in the order that the category takes them. Scope and predicates follow the sentence's."""
 
     def __init__(self, logic: Logic, word: Word) -> None:
-        self.logic, self.word, self.name = logic, word, symbol(word.text)
+        self.logic, self.word = logic, word
+        self.name = symbol(word.lemma if word.pos == "MD" else word.text)  # "ca" and "'ll" are spelled out
         self.target, self.categories = spine(word.category)
         self.entry = entry(word.category, word.text.lower() in SUBJECT_CONTROL)
         self.same = dict(self.entry.links)
