@@ -118,7 +118,8 @@ def train(
     table = ccgnum.read_vectors(vectors, _SPELLINGS * chosen.max_features, encoding) if vectors else None
     shared.announce_compiling()
     tally = Tally()
-    parses, dev_parses = (list(read_treebank(paths, treebank_format, encoding, tally)) for paths in (treebanks, dev))
+    files = treebank_files(treebanks, treebank_format, tally)
+    parses, dev_parses = (list(read_treebank(paths, treebank_format, encoding, tally)) for paths in (files, dev))
     shared.report(tally)
     ccgnum.train(
         parses,
@@ -127,7 +128,7 @@ def train(
         chosen,
         init=start,
         vectors=table,
-        about={"treebanks": [name_of(Path(path.name)) for path in treebank_files(treebanks, treebank_format, Tally())]},
+        about={"treebanks": [name_of(Path(path.name)) for path in files]},
         restart=restart,
         jobs=jobs,
         report=shared.say,

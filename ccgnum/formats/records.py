@@ -59,7 +59,7 @@ def within_limits(parse: Parse) -> Parse:
 def analysed(read: Callable[[Any], Parse], text: Any, place: Place) -> Parse:
     """A sentence of a treebank."""
     parse = attempt(lambda text: within_limits(read(text)), text, place, Parse.skipped)
-    parse.place = parse.place if parse.place.file else place
+    parse.place = place
     return parse
 
 

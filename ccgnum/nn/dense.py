@@ -24,7 +24,8 @@ class Dense(NamedTuple):
 
     def __call__(self, x: Floats) -> tuple[Floats, Backward]:
         width = self.bias.value.shape[1]
-        y, room = np.empty((len(x), width), x.dtype), np.zeros((min(len(x), BLOCK), padded(width)), x.dtype)
+        y = np.empty((len(x), width), x.dtype)
+        room = np.zeros((0 if width == padded(width) else min(len(x), BLOCK), padded(width)), x.dtype)
         _affine(x, self.weights.packed, self.bias.value[0], y, room)
 
         def backward(dy: Floats, gradients: Gradients) -> Floats:

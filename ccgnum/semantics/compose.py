@@ -69,6 +69,7 @@ def _binary(logic: Logic, node: Step, left: _Item, right: _Item) -> _Item:
 
 
 def _is_raised(category: Category, source: Category) -> bool:
+    """Unlike `Category.is_raised`, this takes in a topic's `S/(S/NP)`, whose slashes agree."""
     wanted = category.argument if category.slash else category
     return bool(wanted.slash) and (wanted.result, wanted.argument) == (category.result, source)
 
